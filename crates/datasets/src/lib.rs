@@ -1,0 +1,1 @@
+//! Layouts and splits of ORL, Yale B, LFW, FERET and FRGC.

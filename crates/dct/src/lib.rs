@@ -1,0 +1,1 @@
+//! Local DCT features of an image.

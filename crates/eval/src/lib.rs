@@ -1,0 +1,1 @@
+//! Exact CMC, ROC, EER and open-set rates, with intervals and score files.

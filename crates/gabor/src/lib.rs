@@ -1,0 +1,1 @@
+//! Straight and curvature Gabor filter banks, and their features.

@@ -1,0 +1,1 @@
+//! Photos, folders and lists as labelled grey images.

@@ -1,0 +1,1 @@
+//! Discriminative common vectors, linear and kernel.

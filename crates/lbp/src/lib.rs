@@ -1,0 +1,1 @@
+//! Local binary patterns: codes, mappings and cell histograms.

@@ -1,0 +1,1 @@
+//! Face alignment by two eyes, and Tan-Triggs lighting normalisation.

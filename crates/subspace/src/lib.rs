@@ -1,0 +1,1 @@
+//! PCA, LDA, PCLDA, kernel PCA, whitening and kernels.

@@ -1,0 +1,1 @@
+//! Seeded rendered faces with known eyes, for demos and tests.

@@ -1,0 +1,106 @@
+use std::fmt;
+
+/// The width and height of an image, in pixels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "[usize; 2]", into = "[usize; 2]"))]
+pub struct Size {
+    /// Columns.
+    pub width: usize,
+    /// Rows.
+    pub height: usize,
+}
+
+impl Size {
+    /// `width` columns by `height` rows.
+    pub const fn new(width: usize, height: usize) -> Self {
+        Self { width, height }
+    }
+
+    /// The number of pixels. It saturates, so that an absurd size fails a length check.
+    pub const fn area(self) -> usize {
+        self.width.saturating_mul(self.height)
+    }
+
+    /// Whether there are no pixels.
+    pub const fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+}
+
+impl From<[usize; 2]> for Size {
+    fn from([width, height]: [usize; 2]) -> Self {
+        Self { width, height }
+    }
+}
+
+impl From<Size> for [usize; 2] {
+    fn from(size: Size) -> Self {
+        [size.width, size.height]
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}×{}", self.width, self.height)
+    }
+}
+
+/// A position in an image. The centre of the top left pixel is (0, 0).
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Point {
+    /// Pixels to the right.
+    pub x: f32,
+    /// Pixels down.
+    pub y: f32,
+}
+
+impl Point {
+    /// The point (`x`, `y`).
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { x, y }
+    }
+
+    /// The Euclidean distance to `other`.
+    pub fn distance(self, other: Self) -> f32 {
+        (self.x - other.x).hypot(self.y - other.y)
+    }
+}
+
+/// The two eye centres of a face, ordered by x.
+///
+/// Annotations disagree on whose left is meant, and some are swapped, so the order in which the
+/// eyes are given is ignored.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Eyes {
+    left: Point,
+    right: Point,
+}
+
+impl Eyes {
+    /// The eyes at `a` and `b`, in either order.
+    pub const fn new(a: Point, b: Point) -> Self {
+        if a.x <= b.x { Self { left: a, right: b } } else { Self { left: b, right: a } }
+    }
+
+    /// The eye on the image's left, which is the subject's right eye.
+    pub const fn left(self) -> Point {
+        self.left
+    }
+
+    /// The eye on the image's right.
+    pub const fn right(self) -> Point {
+        self.right
+    }
+
+    /// The distance between the eyes.
+    pub fn distance(self) -> f32 {
+        self.left.distance(self.right)
+    }
+
+    /// The same eyes in another frame.
+    pub fn map(self, transform: impl Fn(Point) -> Point) -> Self {
+        Self::new(transform(self.left), transform(self.right))
+    }
+}

@@ -1,0 +1,30 @@
+//! The types that every gaborface crate shares: images and strided views of them, matrices of
+//! samples, class labels and points.
+//!
+//! Coordinates have x to the right and y down, with pixel centres at whole numbers. Images and
+//! matrices are stored row by row. This crate opens no files and starts no threads.
+//!
+//! A buffer of your own becomes an image without a copy:
+//!
+//! ```
+//! use gaborface_tensor::{ImageView, Size};
+//!
+//! // Two rows of three pixels, each padded to four bytes.
+//! let frame = [1u8, 2, 3, 0, 4, 5, 6, 0];
+//! let image = ImageView::with_stride(&frame, Size::new(3, 2), 4)?;
+//! assert_eq!(image.crop(1, 0, Size::new(2, 2))?.row(1), [5, 6]);
+//! # Ok::<(), gaborface_tensor::ShapeError>(())
+//! ```
+
+mod error;
+mod geometry;
+mod image;
+mod labels;
+mod matrix;
+pub mod simd;
+
+pub use error::ShapeError;
+pub use geometry::{Eyes, Point, Size};
+pub use image::{Image, ImageView, Pixel};
+pub use labels::Labels;
+pub use matrix::{Matrix, MatrixView};

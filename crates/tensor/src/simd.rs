@@ -1,0 +1,108 @@
+//! Vector instructions chosen at run time, and the few vector kernels that several crates need.
+//!
+//! The functions on slices are inlined always, so that they take on the instruction set of the
+//! [`Arch::dispatch`] call that they stand in. They use no fused multiply-add and a fixed order of
+//! summation, so every instruction set gives the same bits.
+
+pub use pulp::Arch;
+
+/// Setting this environment variable to `scalar` or `avx2` caps the instruction set of this
+/// project's own kernels, for tests and measurements.
+pub const INSTRUCTION_SET_VARIABLE: &str = "GABORFACE_SIMD";
+
+/// Every instruction set that this processor runs, by name, from the plainest to the widest.
+pub fn available() -> Vec<(&'static str, Arch)> {
+    let mut sets = vec![("scalar", Arch::Scalar)];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        sets.extend(pulp::x86::V3::try_new().map(|simd| ("avx2", Arch::V3(simd))));
+        sets.extend(pulp::x86::V4::try_new().map(|simd| ("avx512", Arch::V4(simd))));
+    }
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    sets.push(("native", Arch::new()));
+    sets
+}
+
+/// The widest instruction set that the processor runs and [`INSTRUCTION_SET_VARIABLE`] allows.
+pub fn arch() -> Arch {
+    static CHOSEN: std::sync::OnceLock<Arch> = std::sync::OnceLock::new();
+    *CHOSEN.get_or_init(|| {
+        let wanted = std::env::var(INSTRUCTION_SET_VARIABLE).unwrap_or_default();
+        let named = available().into_iter().find(|(name, _)| *name == wanted);
+        named.map_or_else(Arch::new, |(_, arch)| arch)
+    })
+}
+
+/// Independent partial sums: enough to fill the widest vector twice.
+const LANES: usize = 32;
+
+/// Σ `term(aᵢ, bᵢ)` over the shorter of the two slices.
+#[inline(always)]
+pub fn sum_pairs<T: Copy>(a: &[T], b: &[T], term: impl Fn(T, T) -> f32) -> f32 {
+    let len = a.len().min(b.len());
+    let (a_blocks, a_rest) = a[..len].as_chunks::<LANES>();
+    let (b_blocks, b_rest) = b[..len].as_chunks::<LANES>();
+    let mut sums = [0.0; LANES];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        for lane in 0..LANES {
+            sums[lane] += term(a[lane], b[lane]);
+        }
+    }
+    let mut total = 0.0;
+    for sum in sums {
+        total += sum;
+    }
+    for (&a, &b) in a_rest.iter().zip(b_rest) {
+        total += term(a, b);
+    }
+    total
+}
+
+/// Σ `term(xᵢ)`.
+#[inline(always)]
+pub fn sum_by<T: Copy>(values: &[T], term: impl Fn(T) -> f32) -> f32 {
+    sum_pairs(
+        values,
+        values,
+        #[inline(always)]
+        |value, _| term(value),
+    )
+}
+
+/// The inner product of two slices.
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    sum_pairs(
+        a,
+        b,
+        #[inline(always)]
+        |a, b| a * b,
+    )
+}
+
+/// Scales `values` to unit length. Returns the length that they had; zeros stay zeros.
+#[inline(always)]
+pub fn normalise(values: &mut [f32]) -> f32 {
+    let length = dot(values, values).sqrt();
+    let scale = if length > 0.0 { length.recip() } else { 0.0 };
+    for value in values {
+        *value *= scale;
+    }
+    length
+}
+
+/// Shifts and scales `values` to mean 0 and variance 1. Returns the standard deviation that they
+/// had; where that is 0, they all become 0.
+#[inline(always)]
+pub fn standardise(values: &mut [f32]) -> f32 {
+    // Measured from the first value, equal values give exactly 0, whatever the rounding.
+    let Some(&first) = values.first() else { return 0.0 };
+    let count = values.len() as f32;
+    let mean = first + sum_by(values, |value| value - first) / count;
+    let deviation = (sum_by(values, |value| (value - mean) * (value - mean)) / count).sqrt();
+    let scale = if deviation > 0.0 { deviation.recip() } else { 0.0 };
+    for value in values {
+        *value = (*value - mean) * scale;
+    }
+    deviation
+}

@@ -1,0 +1,32 @@
+//! The shared vector kernels against plain f64 loops, on every instruction set.
+
+use gaborface_tensor::simd;
+
+#[test]
+fn dot_matches_a_plain_loop_with_the_same_bits_everywhere() {
+    for len in [0, 1, 31, 32, 33, 1000] {
+        let a: Vec<f32> = (0..len).map(|i| (i as f32 * 0.37).sin()).collect();
+        let b: Vec<f32> = (0..len).map(|i| (i as f32 * 0.11).cos()).collect();
+        let plain: f64 = a.iter().zip(&b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum();
+        assert!((f64::from(simd::dot(&a, &b)) - plain).abs() < 1e-4);
+        for (name, arch) in simd::available() {
+            assert_eq!(arch.dispatch(|| simd::dot(&a, &b)), simd::dot(&a, &b), "{name}");
+        }
+    }
+}
+
+#[test]
+fn standardising_gives_zero_mean_and_unit_variance() {
+    let mut values = [1.0, 3.0, 1.0, 3.0];
+    assert_eq!(simd::standardise(&mut values), 1.0);
+    assert_eq!(values, [-1.0, 1.0, -1.0, 1.0]);
+    assert_eq!(simd::normalise(&mut values), 2.0);
+    assert_eq!(values, [-0.5, 0.5, -0.5, 0.5]);
+}
+
+#[test]
+fn equal_values_become_zeros() {
+    let mut values = [0.1; 77];
+    assert_eq!((simd::standardise(&mut values), simd::normalise(&mut values)), (0.0, 0.0));
+    assert_eq!(values, [0.0; 77]);
+}

@@ -1,0 +1,1 @@
+//! Protocol runs, studies, rehearsals and benchmarks.
