@@ -1,0 +1,134 @@
+use gaborface_tensor::{Labels, Matrix, MatrixView};
+
+use crate::centring::{centred, mean_row, split_by_class};
+use crate::error::{check_labels, check_setting, check_training};
+use crate::linalg::{self, Cholesky, Eigen};
+use crate::{Components, PcaParams, Projection, Result, SubspaceError};
+
+/// Settings of linear discriminant analysis, with or without a PCA before it.
+///
+/// The directions w maximise wᵀ S_B w / wᵀ (S_W + ρ I) w, and are scaled so that the denominator
+/// is 1. S_B and S_W are the covariances between and within classes.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+pub struct LdaParams {
+    /// Reduce to at most this many principal components first: PCLDA, or Fisherfaces. Without
+    /// shrinkage, no more than half of (samples − classes) are kept, so that S_W is well
+    /// estimated.
+    pub components: Option<usize>,
+    /// The most directions to keep. There are never more than classes − 1.
+    pub discriminants: Option<usize>,
+    /// ρ, as a share of the mean eigenvalue of S_W. It is never less than 10⁻⁶.
+    pub shrinkage: f64,
+}
+
+impl LdaParams {
+    /// PCA to at most `components`, then LDA to at most `discriminants`.
+    pub fn pclda(components: usize, discriminants: usize) -> Self {
+        Self { components: Some(components), discriminants: Some(discriminants), shrinkage: 0.0 }
+    }
+
+    /// Checks the range of each setting.
+    pub fn check(&self) -> Result<()> {
+        check_setting(self.components != Some(0), "keep at least one component")?;
+        check_setting(self.discriminants != Some(0), "keep at least one discriminant")?;
+        check_setting((0.0..1e9).contains(&self.shrinkage), "shrinkage must be 0 or more")
+    }
+
+    /// The principal components that a fit with these labels reduces to, if a limit was set.
+    pub fn components_for(&self, labels: &Labels) -> Option<usize> {
+        let well_estimated = ((labels.len() - labels.classes()) / 2).max(1);
+        let limit = if self.shrinkage > 0.0 { usize::MAX } else { well_estimated };
+        self.components.map(|count| count.min(limit))
+    }
+
+    /// Finds the directions that best separate the classes of the rows of `samples`.
+    pub fn fit(&self, samples: MatrixView<'_>, labels: &Labels) -> Result<Lda> {
+        self.check()?;
+        check_training(samples)?;
+        check_labels(labels, samples.rows())?;
+        let count = self.components_for(labels).unwrap_or(usize::MAX).min(samples.rows() - 1);
+        if count >= samples.cols() {
+            return self.fit_directly(samples, labels);
+        }
+        let pca = PcaParams::new(Components::Count(count)).fit(samples)?;
+        let Lda { projection, ratios } =
+            self.fit_directly(pca.transform(samples)?.view(), labels)?;
+        Ok(Lda { projection: pca.projection().then(projection.basis())?, ratios })
+    }
+
+    /// With S_W + ρ I = L Lᵀ, the directions are L⁻ᵀ times the eigenvectors of L⁻¹ S_B L⁻ᵀ.
+    fn fit_directly(&self, samples: MatrixView<'_>, labels: &Labels) -> Result<Lda> {
+        let mean = mean_row(samples);
+        let (class_means, deviations) = split_by_class(samples, labels);
+        let freedom = (labels.len() - labels.classes()).max(1) as f64;
+        let mut within = linalg::scatter(deviations.view()).view().map(|s| f64::from(s) / freedom);
+        let mean_variance = linalg::trace(within.view()) / within.rows() as f64;
+        if !mean_variance.is_finite() {
+            return Err(SubspaceError::NotFinite);
+        } else if mean_variance == 0.0 {
+            return Err(SubspaceError::NoWithinClassVariation);
+        }
+        let whitener = shrunk_factor(&mut within, self.shrinkage.max(1e-6), mean_variance)?;
+
+        let mut between = linalg::widen(centred(class_means.view(), &mean)?.view());
+        for (row, members) in between.iter_rows_mut().zip(labels.members()) {
+            let weight = (members.len() as f64 / labels.len() as f64).sqrt();
+            row.iter_mut().for_each(|value| *value *= weight);
+        }
+        whitener.forward_rows(&mut between)?;
+        let count = self.discriminants.unwrap_or(usize::MAX).min(labels.classes() - 1);
+        let Eigen { values: ratios, vectors: mut directions } = principal_axes(&between, count)?;
+        whitener.backward_rows(&mut directions)?;
+        Ok(Lda { projection: Projection::new(mean, linalg::narrow(directions.view()))?, ratios })
+    }
+}
+
+/// Rounding can leave a singular S_W slightly indefinite, so the ridge grows until it factors.
+fn shrunk_factor(within: &mut Matrix<f64>, shrinkage: f64, mean_variance: f64) -> Result<Cholesky> {
+    for ridge in [shrinkage, 1e-4, 1e-2] {
+        (0..within.rows()).for_each(|i| within[(i, i)] += ridge * mean_variance);
+        if let Ok(factor) = Cholesky::new(within.clone()) {
+            return Ok(factor);
+        }
+    }
+    Err(SubspaceError::Indefinite)
+}
+
+/// The leading eigenpairs of RᵀR for `rows` R, through R Rᵀ where that is smaller.
+fn principal_axes(rows: &Matrix<f64>, count: usize) -> Result<Eigen> {
+    let eigen = if rows.cols() <= rows.rows() {
+        Eigen::new(linalg::gram_f64(rows.view().transposed().view()).view())?.truncated(count)
+    } else {
+        let small = Eigen::new(linalg::gram_f64(rows.view()).view())?.truncated(count);
+        let weights = linalg::widen(small.scaled_vectors(|value| value.sqrt().recip()).view());
+        Eigen { vectors: linalg::product_f64(weights.view(), rows.view())?, values: small.values }
+    };
+    if eigen.values.is_empty() { Err(SubspaceError::NoVariation) } else { Ok(eigen) }
+}
+
+/// Discriminant directions, the best first.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Lda {
+    projection: Projection,
+    ratios: Vec<f64>,
+}
+
+impl Lda {
+    /// The ratio of between-class to within-class variance along each direction.
+    pub fn ratios(&self) -> &[f64] {
+        &self.ratios
+    }
+
+    /// The mean and the directions.
+    pub fn projection(&self) -> &Projection {
+        &self.projection
+    }
+
+    /// The coordinates of each row of `samples`.
+    pub fn transform(&self, samples: MatrixView<'_>) -> Result<Matrix> {
+        self.projection.transform(samples)
+    }
+}

@@ -1,0 +1,146 @@
+use faer::linalg::matmul::{self, triangular::BlockStructure};
+use faer::traits::{RealField, math_utils::from_f64};
+use faer::{Accum, MatMut, MatRef, Par};
+use gaborface_tensor::{Matrix, MatrixView, simd};
+
+use super::{borrow, borrow_mut};
+use crate::Result;
+use crate::error::check_width;
+
+/// Tiles up to this side keep a core busy without repacking their inputs too often.
+const LARGEST_TILE: usize = 1536;
+
+/// Whether to halve a tile: always when it is large, and at the top `levels` when there is enough
+/// work to share. A thin tile is limited by reading its inputs, so those count as work too.
+fn worth_splitting(rows: usize, cols: usize, depth: usize, levels: u32) -> bool {
+    let work = rows.max(16) * cols.max(16) * depth;
+    rows.max(cols) >= 64 && work > 1 << 23 && (levels > 0 || rows.max(cols) > LARGEST_TILE)
+}
+
+/// `out` += `factor` · `a` · `b`.
+pub(super) fn add_product<T: RealField>(
+    out: MatMut<'_, T>,
+    a: MatRef<'_, T>,
+    b: MatRef<'_, T>,
+    factor: f64,
+) {
+    add_tile(out, a, b, factor, 2);
+}
+
+fn add_tile<T: RealField>(
+    out: MatMut<'_, T>,
+    a: MatRef<'_, T>,
+    b: MatRef<'_, T>,
+    factor: f64,
+    levels: u32,
+) {
+    let (rows, cols) = out.shape();
+    if !worth_splitting(rows, cols, a.ncols(), levels) {
+        return matmul::matmul(out, Accum::Add, a, b, from_f64(factor), Par::Seq);
+    }
+    if cols > rows {
+        return add_tile(out.transpose_mut(), b.transpose(), a.transpose(), factor, levels);
+    }
+    let (half, levels) = ((rows / 2).next_multiple_of(16), levels.saturating_sub(1));
+    let ((out_top, out_bottom), (top, bottom)) = (out.split_at_row_mut(half), a.split_at_row(half));
+    rayon::join(
+        || add_tile(out_top, top, b, factor, levels),
+        || add_tile(out_bottom, bottom, b, factor, levels),
+    );
+}
+
+/// The lower triangle of `out` += `a` · `a`ᵀ.
+fn add_lower_gram<T: RealField>(out: MatMut<'_, T>, a: MatRef<'_, T>, levels: u32) {
+    let order = a.nrows();
+    if !worth_splitting(order, order, a.ncols(), levels) {
+        let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+        let (b, one) = (a.transpose(), from_f64(1.0));
+        return matmul::triangular::matmul(out, lower, Accum::Add, a, full, b, full, one, Par::Seq);
+    }
+    let (half, levels) = ((order / 2).next_multiple_of(16), levels.saturating_sub(1));
+    let (top, bottom) = a.split_at_row(half);
+    let (first, _, between, second) = out.split_at_mut(half, half);
+    rayon::join(
+        || {
+            rayon::join(
+                || add_lower_gram(first, top, levels),
+                || add_lower_gram(second, bottom, levels),
+            )
+        },
+        || add_tile(between, bottom, top.transpose(), 1.0, levels),
+    );
+}
+
+/// Copies the lower triangle over the upper one, in squares that stay in the cache.
+pub(crate) fn mirror_lower<T: Copy>(matrix: &mut Matrix<T>) {
+    const SIDE: usize = 32;
+    let order = matrix.rows();
+    let values = matrix.as_mut_slice();
+    for top in (0..order).step_by(SIDE) {
+        for left in (top..order).step_by(SIDE) {
+            for row in top..order.min(top + SIDE) {
+                for col in left.max(row + 1)..order.min(left + SIDE) {
+                    values[row * order + col] = values[col * order + row];
+                }
+            }
+        }
+    }
+}
+
+fn multiply<T: RealField + Copy + Default>(
+    a: MatRef<'_, T>,
+    b: MatRef<'_, T>,
+) -> Result<Matrix<T>> {
+    check_width(b.nrows(), a.ncols())?;
+    let mut out = Matrix::zeros(a.nrows(), b.ncols());
+    add_product(borrow_mut(&mut out), a, b, 1.0);
+    Ok(out)
+}
+
+fn multiply_by_transpose<T: RealField + Copy + Default>(a: MatRef<'_, T>) -> Matrix<T> {
+    let mut out = Matrix::zeros(a.nrows(), a.nrows());
+    add_lower_gram(borrow_mut(&mut out), a, 1);
+    mirror_lower(&mut out);
+    out
+}
+
+/// A B.
+pub fn product(a: MatrixView<'_>, b: MatrixView<'_>) -> Result<Matrix> {
+    multiply(borrow(a), borrow(b))
+}
+
+pub(crate) fn product_f64(a: MatrixView<'_, f64>, b: MatrixView<'_, f64>) -> Result<Matrix<f64>> {
+    multiply(borrow(a), borrow(b))
+}
+
+/// A Bᵀ: the inner product of each row of `a` with each row of `b`.
+pub fn inner_products(a: MatrixView<'_>, b: MatrixView<'_>) -> Result<Matrix> {
+    multiply(borrow(a), borrow(b).transpose())
+}
+
+/// A Aᵀ: the inner products of all rows.
+pub fn gram(a: MatrixView<'_>) -> Matrix {
+    multiply_by_transpose(borrow(a))
+}
+
+/// A Aᵀ in double precision.
+pub fn gram_f64(a: MatrixView<'_, f64>) -> Matrix<f64> {
+    multiply_by_transpose(borrow(a))
+}
+
+/// Aᵀ A: the inner products of all columns.
+pub fn scatter(a: MatrixView<'_>) -> Matrix {
+    multiply_by_transpose(borrow(a).transpose())
+}
+
+/// Scales each row to unit length, so that inner products are cosines. Zero rows stay zero.
+pub fn normalise_rows(matrix: &mut Matrix) {
+    simd::arch().dispatch(
+        #[inline(always)]
+        || {
+            for row in matrix.iter_rows_mut() {
+                simd::normalise(row);
+            }
+        },
+    );
+}
