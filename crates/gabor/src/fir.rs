@@ -1,0 +1,145 @@
+//! The one filtering primitive. A kernel splits into an even and an odd part, so for pixels a and b
+//! on either side of a point it contributes even · (a + b) + odd · (a − b). Several kernels share
+//! each sum and difference, and their totals stay in registers.
+
+use pulp::Simd;
+
+/// The numbers of even and odd kernels that one pass can hold. Eight orientations fill them exactly.
+const SHAPES: [(usize, usize); 5] = [(1, 0), (1, 1), (2, 1), (4, 3), (5, 4)];
+
+/// Filters that read one buffer and write consecutive rows of another.
+#[derive(Debug, Default)]
+pub(crate) struct Fir {
+    passes: Vec<Pass>,
+    rows: usize,
+}
+
+#[derive(Debug)]
+struct Pass {
+    shape: (usize, usize),
+    /// Where a and b lie for the first output, tap by tap.
+    taps: Vec<[u32; 2]>,
+    /// For each tap, the even weights and then the odd ones.
+    weights: Vec<f32>,
+}
+
+impl Fir {
+    /// Adds even and odd kernels, each with one weight a tap. Returns the output row of each.
+    pub fn add(&mut self, taps: &[[usize; 2]], kernels: [Vec<Vec<f64>>; 2]) -> [Vec<usize>; 2] {
+        let mut rows = [Vec::new(), Vec::new()];
+        let mut waiting = [&kernels[0][..], &kernels[1][..]];
+        while waiting.iter().any(|kernels| !kernels.is_empty()) {
+            let fits = |&(even, odd): &_| waiting[0].len() <= even && waiting[1].len() <= odd;
+            let shape = SHAPES.into_iter().find(fits).unwrap_or(SHAPES[SHAPES.len() - 1]);
+            let mut slots = Vec::new();
+            for (parity, room) in [shape.0, shape.1].into_iter().enumerate() {
+                let (taken, rest) = waiting[parity].split_at(room.min(waiting[parity].len()));
+                slots.extend((0..room).map(|slot| taken.get(slot)));
+                rows[parity].extend(self.rows..self.rows + taken.len());
+                waiting[parity] = rest;
+                self.rows += room;
+            }
+            let at = |tap| slots.iter().map(move |slot| slot.map_or(0.0, |kernel| kernel[tap]));
+            // Tails are dropped long before their products could be subnormal, which is slow.
+            let flush = |weight: f64| if weight.abs() < 1e-15 { 0.0 } else { weight as f32 };
+            let weights = (0..taps.len()).flat_map(at).map(flush).collect();
+            let taps = taps.iter().map(|pair| pair.map(|offset| offset as u32)).collect();
+            self.passes.push(Pass { shape, taps, weights });
+        }
+        rows
+    }
+
+    /// The number of rows that [`apply`](Self::apply) writes.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// Fills rows of `pitch` outputs, a whole number of vectors.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, simd: S, source: &[f32], mut out: &mut [f32], pitch: usize) {
+        for pass in &self.passes {
+            let rows;
+            (rows, out) = out.split_at_mut((pass.shape.0 + pass.shape.1) * pitch);
+            let rows = S::as_mut_simd_f32s(rows).0;
+            match pass.shape {
+                (1, 0) => pass.sweep::<S, 1, 0>(simd, source, rows),
+                (1, 1) => pass.sweep::<S, 1, 1>(simd, source, rows),
+                (2, 1) => pass.sweep::<S, 2, 1>(simd, source, rows),
+                (4, 3) => pass.sweep::<S, 4, 3>(simd, source, rows),
+                _ => pass.sweep::<S, 5, 4>(simd, source, rows),
+            }
+        }
+    }
+}
+
+impl Pass {
+    /// Covers the rows with the widest tiles whose totals fit in the registers.
+    #[inline(always)]
+    fn sweep<S: Simd, const EVEN: usize, const ODD: usize>(
+        &self,
+        simd: S,
+        source: &[f32],
+        rows: &mut [S::f32s],
+    ) {
+        let widest = (S::REGISTER_COUNT - 4) / (EVEN + ODD);
+        let vectors = rows.len() / (EVEN + ODD);
+        let mut done = 0;
+        while done < vectors {
+            let source = &source[done * S::F32_LANES..];
+            let out = &mut rows[done..];
+            done += match (vectors - done).min(widest) {
+                4.. if widest >= 4 => self.tile::<S, EVEN, ODD, 4>(simd, source, out, vectors),
+                2.. if widest >= 2 => self.tile::<S, EVEN, ODD, 2>(simd, source, out, vectors),
+                _ => self.tile::<S, EVEN, ODD, 1>(simd, source, out, vectors),
+            };
+        }
+    }
+
+    /// Computes `WIDTH` vectors of each row, and returns that number.
+    #[inline(always)]
+    fn tile<S: Simd, const EVEN: usize, const ODD: usize, const WIDTH: usize>(
+        &self,
+        simd: S,
+        source: &[f32],
+        out: &mut [S::f32s],
+        pitch: usize,
+    ) -> usize {
+        let mut even = [[simd.splat_f32s(0.0); WIDTH]; EVEN];
+        let mut odd = [[simd.splat_f32s(0.0); WIDTH]; ODD];
+        let span = WIDTH * S::F32_LANES;
+        for (&[a, b], weights) in self.taps.iter().zip(self.weights.chunks_exact(EVEN + ODD)) {
+            let a = S::as_simd_f32s(&source[a as usize..a as usize + span]).0;
+            let b = S::as_simd_f32s(&source[b as usize..b as usize + span]).0;
+            let mut sums = [simd.splat_f32s(0.0); WIDTH];
+            let mut differences = sums;
+            for column in 0..WIDTH {
+                sums[column] = simd.add_f32s(a[column], b[column]);
+                differences[column] = simd.sub_f32s(a[column], b[column]);
+            }
+            accumulate(simd, &mut even, &weights[..EVEN], sums);
+            accumulate(simd, &mut odd, &weights[EVEN..], differences);
+        }
+        for (row, totals) in even.into_iter().enumerate() {
+            out[row * pitch..][..WIDTH].copy_from_slice(&totals);
+        }
+        for (row, totals) in odd.into_iter().enumerate() {
+            out[(EVEN + row) * pitch..][..WIDTH].copy_from_slice(&totals);
+        }
+        WIDTH
+    }
+}
+
+#[inline(always)]
+fn accumulate<S: Simd, const ROWS: usize, const WIDTH: usize>(
+    simd: S,
+    totals: &mut [[S::f32s; WIDTH]; ROWS],
+    weights: &[f32],
+    values: [S::f32s; WIDTH],
+) {
+    for row in 0..ROWS {
+        let weight = simd.splat_f32s(weights[row]);
+        for column in 0..WIDTH {
+            totals[row][column] = simd.mul_add_e_f32s(weight, values[column], totals[row][column]);
+        }
+    }
+}

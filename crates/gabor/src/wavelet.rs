@@ -1,0 +1,153 @@
+use std::f64::consts::{FRAC_PI_2, PI, SQRT_2, TAU};
+
+use gaborface_tensor::{Image, Size};
+use rustfft::num_complex::{Complex32, Complex64};
+
+use crate::error::{GaborError, require};
+
+/// The most taps that the kernels of one wavelet may have between them.
+const MAX_TAPS: f64 = (1 << 25) as f64;
+
+/// A family of Gabor filters. The default is that of Tan and Triggs: 5 scales, 8 orientations,
+/// σ = 2π, a highest wave number of π/2 and a spacing of √2.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+pub struct Wavelet {
+    /// The number of wave numbers, from 1 to 32.
+    pub scales: usize,
+    /// The number of orientations, from 1 to 128. They start at 0, and span π when the wavelet is
+    /// straight and 2π when it is bent.
+    pub orientations: usize,
+    /// σ, the envelope's width in radians of the wave, from 0.1 to 100.
+    pub sigma: f64,
+    /// The finest scale's wave number k, in radians a pixel, up to π.
+    pub max_frequency: f64,
+    /// The ratio of each wave number to the next, above 1 and up to 16.
+    pub spacing: f64,
+    /// c, the bend of the wave fronts in reciprocal pixels, from −10 to 10. Straight is 0.
+    pub curvature: f64,
+}
+
+impl Default for Wavelet {
+    fn default() -> Self {
+        Self::new(TAU, 0.0)
+    }
+}
+
+impl Wavelet {
+    /// The papers' five scales, with orientations π/8 apart: 8 if `curvature` is 0, else 16.
+    pub const fn new(sigma: f64, curvature: f64) -> Self {
+        let orientations = if curvature == 0.0 { 8 } else { 16 };
+        Self {
+            scales: 5,
+            orientations,
+            sigma,
+            max_frequency: FRAC_PI_2,
+            spacing: SQRT_2,
+            curvature,
+        }
+    }
+
+    /// The 20 wavelets of Arar et al., 1,440 filters in all: for each curvature of 0, 0.05, 0.1,
+    /// 0.15 and 0.2, a σ of π/2, π, 3π/2 and 2π.
+    pub fn curvature_family() -> Vec<Self> {
+        let with_each_sigma = |bend| [0.5, 1.0, 1.5, 2.0].map(|turns| Self::new(turns * PI, bend));
+        [0.0, 0.05, 0.1, 0.15, 0.2].into_iter().flat_map(with_each_sigma).collect()
+    }
+
+    /// The number of filters: scales × orientations.
+    pub const fn filters(&self) -> usize {
+        self.scales.saturating_mul(self.orientations)
+    }
+
+    /// Whether the curvature is 0.
+    pub const fn is_straight(&self) -> bool {
+        self.curvature == 0.0
+    }
+
+    /// Checks the settings, as every plan does.
+    pub fn validate(&self) -> Result<(), GaborError> {
+        let Self { scales, orientations, sigma, max_frequency, spacing, curvature } = *self;
+        require((1..=32).contains(&scales), "scales", scales, "from 1 to 32")?;
+        require((1..=128).contains(&orientations), "orientations", orientations, "from 1 to 128")?;
+        require((0.1..=100.0).contains(&sigma), "sigma", sigma, "from 0.1 to 100")?;
+        let below_nyquist = max_frequency > 0.0 && max_frequency <= PI;
+        require(below_nyquist, "max_frequency", max_frequency, "above 0 and at most π")?;
+        require(spacing > 1.0 && spacing <= 16.0, "spacing", spacing, "above 1 and at most 16")?;
+        require(curvature.abs() <= 10.0, "curvature", curvature, "from −10 to 10")?;
+        let taps: f64 = self.each_scale().map(|scale| (6.0 * scale.width() + 1.0).powi(2)).sum();
+        if taps * orientations as f64 > MAX_TAPS {
+            return Err(GaborError::KernelsTooLarge);
+        }
+        Ok(())
+    }
+
+    /// One filter's kernel: a square of odd side, with the origin in the middle.
+    pub fn kernel(&self, scale: usize, orientation: usize) -> Result<Image<Complex32>, GaborError> {
+        self.validate()?;
+        require(scale < self.scales, "scale", scale, "less than `scales`")?;
+        let exists = orientation < self.orientations;
+        require(exists, "orientation", orientation, "less than `orientations`")?;
+        let scale = self.scale(scale);
+        let (radius, direction) = (scale.radius(), self.angle(orientation).sin_cos());
+        let offset = |index| index as f64 - radius as f64;
+        Ok(Image::from_fn(Size::new(2 * radius + 1, 2 * radius + 1), |x, y| {
+            let tap = scale.at(direction, offset(x), offset(y));
+            Complex32::new(tap.re as f32, tap.im as f32)
+        }))
+    }
+
+    /// An orientation's angle, in units of π / `orientations`.
+    pub(crate) fn angle_steps(&self, orientation: usize) -> usize {
+        if self.is_straight() { orientation } else { 2 * orientation }
+    }
+
+    pub(crate) fn angle(&self, orientation: usize) -> f64 {
+        PI * self.angle_steps(orientation) as f64 / self.orientations as f64
+    }
+
+    pub(crate) fn each_scale(&self) -> impl Iterator<Item = Scale> {
+        (0..self.scales).map(|index| self.scale(index))
+    }
+
+    fn scale(&self, index: usize) -> Scale {
+        let frequency = self.max_frequency / self.spacing.powi(index as i32);
+        let dc = (-0.5 * self.sigma * self.sigma).exp();
+        Scale { wavelet: *self, frequency, dc }
+    }
+}
+
+/// The filters of a wavelet that share one wave number.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scale {
+    pub wavelet: Wavelet,
+    pub frequency: f64,
+    /// What is taken from the wave so that the uncut straight kernel sums to 0.
+    pub dc: f64,
+}
+
+impl Scale {
+    /// The envelope's standard deviation, in pixels.
+    pub fn width(&self) -> f64 {
+        self.wavelet.sigma / self.frequency
+    }
+
+    pub fn radius(&self) -> usize {
+        // The margin keeps rounding from adding a tap when the reach is a whole number.
+        (3.0 * self.width() - 1e-9).ceil() as usize
+    }
+
+    /// The envelope's factor along one axis.
+    pub fn envelope(&self, offset: f64) -> f64 {
+        (-0.5 * (offset / self.width()).powi(2)).exp() / self.width()
+    }
+
+    /// ψ(x, y) for the orientation with the given sine and cosine.
+    pub fn at(&self, (sin, cos): (f64, f64), x: f64, y: f64) -> Complex64 {
+        let across = y * cos - x * sin;
+        let along = x * cos + y * sin + self.wavelet.curvature * across * across;
+        (Complex64::cis(self.frequency * along) - self.dc)
+            * (self.envelope(along) * self.envelope(across))
+    }
+}
