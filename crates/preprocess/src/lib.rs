@@ -1,1 +1,53 @@
-//! Face alignment by two eyes, and Tan-Triggs lighting normalisation.
+//! Face alignment by two eyes, resizing, and the lighting normalisation of Tan and Triggs (2007).
+//!
+//! # Alignment
+//!
+//! [`align`] rotates, scales and shifts a photo so that the eyes land where a [`Geometry`] puts
+//! them. Pixel centres lie at whole numbers, sampling is bilinear and edges are repeated. Where one
+//! pixel of the crop spans s > 1 pixels of the photo, a Gaussian of σ = ½√(s² − 1) comes first.
+//! [`warp`] does the same for any [`Similarity`], and [`resize`] suits faces already cut out.
+//!
+//! # Lighting
+//!
+//! A [`LightingPlan`] runs these steps, with the symbols of [`LightingParams`]:
+//!
+//! 1. I ← I^γ
+//! 2. I ← (G(σ₀) − G(σ₁)) ∗ I, with Gaussians cut at ⌈3σ⌉ and edges repeated
+//! 3. I ← I / mean(|I|^α)^(1/α)
+//! 4. I ← I / mean(min(τ, |I|)^α)^(1/α)
+//! 5. I ← τ tanh(I / τ)
+//!
+//! Every instruction set gives the same bits, in all of this crate.
+//!
+//! ```
+//! use gaborface_preprocess::{Geometry, LightingParams, LightingPlan, align};
+//! use gaborface_tensor::{Eyes, Image, Point, Size};
+//!
+//! let photo = Image::from_fn(Size::new(320, 240), |x, y| (x * y % 251) as u8);
+//! let eyes = Eyes::new(Point::new(120.0, 90.0), Point::new(200.0, 96.0));
+//! let crop = align(photo.view(), eyes, &Geometry::SQUARE)?;
+//!
+//! let lighting = LightingPlan::new(LightingParams::default(), crop.size())?;
+//! let face = lighting.normalise(crop.view())?;
+//! assert!(face.as_slice().iter().all(|value| value.abs() <= 10.0));
+//! # Ok::<(), gaborface_preprocess::PreprocessError>(())
+//! ```
+
+mod align;
+mod band_pass;
+mod elementary;
+mod error;
+mod lighting;
+mod resample;
+mod resize;
+mod similarity;
+#[cfg(test)]
+mod testing;
+mod warp;
+
+pub use align::{Geometry, align};
+pub use error::PreprocessError;
+pub use lighting::{LightingParams, LightingPlan, LightingScratch};
+pub use resize::resize;
+pub use similarity::Similarity;
+pub use warp::warp;

@@ -1,0 +1,64 @@
+//! Crops with the eyes at fixed places.
+
+use gaborface_tensor::{Eyes, Image, ImageView, Pixel, Point, Size};
+
+use crate::error::{check_setting, check_size};
+use crate::{PreprocessError, Similarity, warp};
+
+/// The size of a face crop, and where the eyes lie in it: level, and centred from side to side.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+pub struct Geometry {
+    /// The crop's size.
+    pub size: Size,
+    /// Pixels between the eyes.
+    pub eye_distance: f32,
+    /// The row on which the eyes lie.
+    pub eye_row: f32,
+}
+
+impl Geometry {
+    /// 128×128, with the eyes 64 pixels apart on row 38. This is the default.
+    pub const SQUARE: Self = Self { size: Size::new(128, 128), eye_distance: 64.0, eye_row: 38.0 };
+
+    /// 128×160, with the eyes 64 pixels apart on row 60.
+    pub const TALL: Self = Self { size: Size::new(128, 160), eye_distance: 64.0, eye_row: 60.0 };
+
+    /// Where the eyes land in the crop.
+    pub fn eyes(&self) -> Eyes {
+        let middle = (self.size.width as f32 - 1.0) / 2.0;
+        let eye = |side: f32| Point::new(middle + side * self.eye_distance / 2.0, self.eye_row);
+        Eyes::new(eye(-1.0), eye(1.0))
+    }
+
+    /// Checks that the size is usable and that the eyes lie within it.
+    pub fn validate(&self) -> Result<(), PreprocessError> {
+        check_size(self.size, 2)?;
+        check_setting("eye_distance", self.eye_distance, 1.0..=self.size.width as f32)?;
+        check_setting("eye_row", self.eye_row, 0.0..=self.size.height as f32 - 1.0)
+    }
+}
+
+impl Default for Geometry {
+    fn default() -> Self {
+        Self::SQUARE
+    }
+}
+
+/// Cuts out the face whose `eyes` are given in the coordinates of `image`.
+///
+/// The crop may reach outside the image, whose edges are then repeated. Eyes that are less than a
+/// pixel apart, are not finite, or put the whole crop outside the image are errors.
+pub fn align<T: Pixel>(
+    image: ImageView<'_, T>,
+    eyes: Eyes,
+    geometry: &Geometry,
+) -> Result<Image<T>, PreprocessError> {
+    geometry.validate()?;
+    // This also catches eyes given as fractions of the image's size.
+    if eyes.distance() < 1.0 {
+        return Err(PreprocessError::CoincidentPoints);
+    }
+    warp(image, &Similarity::from_eyes(eyes, geometry.eyes())?, geometry.size)
+}

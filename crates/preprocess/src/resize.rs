@@ -1,0 +1,46 @@
+//! Stretching a whole image to another size.
+
+use gaborface_tensor::simd::{self, Arch};
+use gaborface_tensor::{Image, ImageView, Pixel, Size};
+
+use crate::PreprocessError;
+use crate::error::{check_finite, check_size};
+use crate::resample::{Axis, resample};
+
+/// Stretches the whole of `image` to `size`. Along an axis that shrinks, each pixel is the mean of
+/// the area that it covers; along one that grows, pixels are interpolated linearly.
+///
+/// ```
+/// use gaborface_tensor::{ImageView, Size};
+///
+/// let image = ImageView::new(&[10u8, 30, 50, 70], Size::new(4, 1))?;
+/// assert_eq!(gaborface_preprocess::resize(image, Size::new(2, 1))?.as_slice(), [20, 60]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn resize<T: Pixel>(image: ImageView<'_, T>, size: Size) -> Result<Image<T>, PreprocessError> {
+    resize_on(simd::arch(), image, size)
+}
+
+pub(crate) fn resize_on<T: Pixel>(
+    arch: Arch,
+    image: ImageView<'_, T>,
+    size: Size,
+) -> Result<Image<T>, PreprocessError> {
+    let source = image.size();
+    check_size(source, 1)?;
+    check_size(size, 1)?;
+    if source == size {
+        return check_finite(image.to_image());
+    }
+    let (across, down) = (axis(source.width, size.width), axis(source.height, size.height));
+    check_finite(resample(arch, image, &across, &down))
+}
+
+fn axis(inputs: usize, outputs: usize) -> Axis {
+    let step = inputs as f64 / outputs as f64;
+    // The overlap of a pixel with a box at least one pixel wide. At a width of one, that is the
+    // triangle of linear interpolation.
+    let reach = (step.max(1.0) + 1.0) / 2.0;
+    let centre = |output: usize| (output as f64 + 0.5) * step - 0.5;
+    Axis::new(inputs, outputs, centre, reach, |distance| (reach - distance).min(1.0))
+}
