@@ -1,1 +1,32 @@
-//! Photos, folders and lists as labelled grey images.
+//! Photos, folders and lists as labelled grey images, and the few files that gaborface writes.
+//!
+//! - A format is told by its content, never by its extension: JPEG, PNG, TIFF, BMP, GIF, WebP and
+//!   PNM, each also inside bzip2.
+//! - Grey is Rec. 601 luma, Y = 0.299 R + 0.587 G + 0.114 B, as in JPEG, OpenCV and Pillow. Alpha
+//!   and colour profiles are ignored, and 16-bit values are scaled to 8 bits.
+//! - Images are turned upright by their EXIF orientation. Coordinates, the eyes in a list among
+//!   them, refer to the upright image. [`Photo::as_stored`] leaves the pixels as they are.
+//! - An image of more than [`MAX_PIXELS`] is refused from its header.
+//!
+//! ```
+//! use gaborface_io::Photo;
+//!
+//! // A red and a white pixel, under a misleading name.
+//! let photo = Photo::from_bytes("face.jpg", b"P3 2 1 255  255 0 0  255 255 255\n")?;
+//! assert_eq!(photo.grey()?.as_slice(), [76, 255]);
+//! # Ok::<(), gaborface_io::Error>(())
+//! ```
+
+mod decode;
+mod error;
+mod npy;
+mod photos;
+mod text;
+mod write;
+
+pub use decode::{MAX_PIXELS, Photo, Reduced, Rgb, read_grey, read_rgb};
+pub use error::{Cause, Error};
+pub use npy::NpyWriter;
+pub use photos::{Entry, Photos, parse_list};
+pub use text::read_text;
+pub use write::{AtomicFile, save_rgb, write_file};

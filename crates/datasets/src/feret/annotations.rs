@@ -1,0 +1,123 @@
+//! Each image's file and eyes.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use gaborface_io::read_text;
+use gaborface_tensor::Eyes;
+
+use super::lists::is_image_name;
+use crate::locate::stem_and_extensions;
+use crate::names::{bare, fields, starts_with_subject};
+use crate::sample::{annotated_eyes, parse_point};
+use crate::{Error, Sample};
+
+/// The files of a copy, by image name.
+pub(super) struct Catalogue {
+    /// Where a missing image is said to belong.
+    folder: PathBuf,
+    images: HashMap<String, PathBuf>,
+    ground_truths: HashMap<String, PathBuf>,
+    coordinates: HashMap<String, Eyes>,
+}
+
+impl Catalogue {
+    /// Picks the images and ground truths out of `files`, by their extensions.
+    pub(super) fn new(
+        folder: &Path,
+        files: &[PathBuf],
+        images: &[&str],
+        ground_truth: &str,
+    ) -> Self {
+        // Later entries replace earlier ones, so the preferred extension goes in last.
+        let index = |wanted: &[&str]| {
+            let with = |&wanted: &&str| {
+                let named = files.iter().map(|file| (stem_and_extensions(file), file));
+                let named = named.filter(|((_, extensions), _)| extensions == wanted);
+                named
+                    .map(|((stem, _), file)| (stem.to_lowercase(), file.clone()))
+                    .collect::<Vec<_>>()
+            };
+            wanted.iter().rev().flat_map(with).filter(|(name, _)| is_image_name(name)).collect()
+        };
+        let (images, ground_truths) = (index(images), index(&[ground_truth]));
+        Self { folder: folder.to_owned(), images, ground_truths, coordinates: HashMap::new() }
+    }
+
+    pub(super) fn has_images(&self) -> bool {
+        !self.images.is_empty()
+    }
+
+    pub(super) fn use_coordinates(&mut self, path: &Path) -> Result<(), Error> {
+        self.coordinates = parse_coordinates(path, &read_text(path)?)?;
+        Ok(())
+    }
+
+    pub(super) fn samples(&self, names: &[String]) -> Result<Vec<Sample>, Error> {
+        let sample = |name: &String| {
+            let eyes = match (self.coordinates.get(name), self.ground_truths.get(name)) {
+                (None, Some(path)) => parse_ground_truth(path, &read_text(path)?)?,
+                (eyes, _) => eyes.copied(),
+            };
+            let path = self.images.get(name).cloned().unwrap_or_else(|| self.folder.join(name));
+            Ok(Sample { id: name.clone(), path, person: name[..5].to_owned(), eyes })
+        };
+        names.iter().map(sample).collect()
+    }
+}
+
+/// Parses `text`, the content of a grey `.gnd` or a colour `.txt` ground truth at `path`.
+pub fn parse_ground_truth(path: &Path, text: &str) -> Result<Option<Eyes>, Error> {
+    let mut points = [None; 2];
+    for (line, content) in (1..).zip(text.lines()) {
+        let Some((key, value)) = content.split_once('=') else { continue };
+        let point = match &*key.trim().to_lowercase() {
+            "left_eye_coords" | "left_eye_coordinates" => &mut points[0],
+            "right_eye_coords" | "right_eye_coordinates" => &mut points[1],
+            _ => continue,
+        };
+        let fault =
+            || Error::malformed(path, line, "an eye needs two numbers, `x y`; correct or empty it");
+        *point = match value.split_whitespace().collect::<Vec<_>>()[..] {
+            [] => None,
+            [x, y] => Some(parse_point(x, y).ok_or_else(fault)?),
+            _ => return Err(fault()),
+        };
+    }
+    Ok(annotated_eyes(points))
+}
+
+/// Parses `text`, the content of CSU's coordinate file at `path`, into eyes by image name.
+///
+/// Lines are `name x1 y1 x2 y2`, and may go on to the nose and the mouth.
+pub fn parse_coordinates(path: &Path, text: &str) -> Result<HashMap<String, Eyes>, Error> {
+    let is_title = |(_, fields): &(_, Vec<&str>)| {
+        !fields.iter().any(|field| starts_with_subject(&bare(field)))
+    };
+    let lines: Vec<_> = text.lines().collect();
+    let mut eyes = HashMap::new();
+    for (line, fields) in fields(text).skip_while(is_title) {
+        let name = bare(fields[0]);
+        // Commas separate fields, so a decimal comma would shift the columns: it is refused.
+        let has_decimal_comma = mixes_separators(lines[line - 1]);
+        let points = match fields[1..] {
+            [x1, y1, x2, y2, ..] if is_image_name(&name) => {
+                parse_point(x1, y1).zip(parse_point(x2, y2))
+            }
+            _ => None,
+        };
+        let (first, second) = points.filter(|_| !has_decimal_comma).ok_or_else(|| {
+            Error::malformed(
+                path,
+                line,
+                "expected `name x1 y1 x2 y2`, with decimal points; correct the line",
+            )
+        })?;
+        eyes.extend(annotated_eyes([Some(first), Some(second)]).map(|found| (name, found)));
+    }
+    Ok(eyes)
+}
+
+fn mixes_separators(line: &str) -> bool {
+    line.trim().replace(", ", ",").contains([' ', '\t', ';', '"']) && line.contains(',')
+}

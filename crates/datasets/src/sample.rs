@@ -1,0 +1,28 @@
+use std::path::PathBuf;
+
+use gaborface_tensor::{Eyes, Point};
+
+/// One image of a database.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sample {
+    /// The database's own name for the image, unique within it.
+    pub id: String,
+    /// The file or, if it is missing, where it belongs.
+    pub path: PathBuf,
+    /// The database's name for the person.
+    pub person: String,
+    /// The eyes. There are none where images are crops already, or the annotation is missing.
+    pub eyes: Option<Eyes>,
+}
+
+/// The point whose coordinates are written `x` and `y`, if both are finite numbers.
+pub(crate) fn parse_point(x: &str, y: &str) -> Option<Point> {
+    let parse = |text: &str| text.trim().parse().ok().filter(|value: &f32| value.is_finite());
+    Some(Point::new(parse(x)?, parse(y)?))
+}
+
+/// The eyes of an annotation. Two equal points stand for none.
+pub(crate) fn annotated_eyes(points: [Option<Point>; 2]) -> Option<Eyes> {
+    let [first, second] = points;
+    Some(Eyes::new(first?, second?)).filter(|eyes| eyes.distance() > 0.0)
+}

@@ -1,0 +1,169 @@
+//! From the bytes of an image file to upright pixels.
+
+mod colour;
+mod format;
+mod general;
+mod jpeg;
+mod load;
+mod orient;
+mod palette;
+
+use std::fs::File;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use gaborface_tensor::{Image, Point, Size};
+use image::ImageFormat;
+use image::metadata::Orientation;
+
+use self::colour::Colour;
+pub use self::colour::Rgb;
+pub(crate) use self::load::holds_image;
+use self::orient::Turn;
+use crate::{Cause, Error};
+
+/// The most pixels that an image may have.
+pub const MAX_PIXELS: usize = 200_000_000;
+
+/// Reads the image at `path`, upright and grey.
+pub fn read_grey(path: impl AsRef<Path>) -> Result<Image<u8>, Error> {
+    Photo::open(path)?.grey()
+}
+
+/// Reads the image at `path`, upright and in colour.
+pub fn read_rgb(path: impl AsRef<Path>) -> Result<Image<Rgb>, Error> {
+    Photo::open(path)?.rgb()
+}
+
+/// An image file in memory, whose header has been checked but whose pixels are still encoded.
+#[derive(Debug, Clone)]
+pub struct Photo {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    header: Header,
+}
+
+impl Photo {
+    /// Loads the file at `path`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::new(path, File::open(path).map_err(Cause::Read).and_then(load::load))
+    }
+
+    /// Takes the content of an image file. Errors will call it `name`.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
+        Self::new(name.as_ref(), load::load(Cursor::new(bytes)))
+    }
+
+    fn new(path: &Path, bytes: Result<Vec<u8>, Cause>) -> Result<Self, Error> {
+        let bytes = bytes.map_err(|cause| cause.at(path))?;
+        let header = Header::read(&bytes).map_err(|cause| cause.at(path))?;
+        Ok(Self { path: path.to_owned(), bytes, header })
+    }
+
+    /// Ignores the EXIF orientation, as the annotations of face databases do.
+    #[must_use]
+    pub fn as_stored(mut self) -> Self {
+        self.header.orientation = Orientation::NoTransforms;
+        self
+    }
+
+    /// The size that [`grey`](Self::grey) and [`rgb`](Self::rgb) will give.
+    pub fn size(&self) -> Size {
+        Turn::from(self.header.orientation).size(self.header.size)
+    }
+
+    /// Decodes the image as grey. The colour planes of a JPEG are passed over.
+    pub fn grey(&self) -> Result<Image<u8>, Error> {
+        Ok(self.decode(1.0)?.image)
+    }
+
+    /// Decodes the image in colour.
+    pub fn rgb(&self) -> Result<Image<Rgb>, Error> {
+        Ok(self.decode(1.0)?.image)
+    }
+
+    /// Decodes the image as grey, up to `most` times smaller each way where that saves work: a
+    /// JPEG by 2, 4 or 8, and other formats not at all.
+    pub fn grey_reduced(&self, most: f32) -> Result<Reduced<u8>, Error> {
+        self.decode(most)
+    }
+
+    /// As [`grey_reduced`](Self::grey_reduced), in colour.
+    pub fn rgb_reduced(&self, most: f32) -> Result<Reduced<Rgb>, Error> {
+        self.decode(most)
+    }
+
+    fn decode<P: Colour>(&self, most: f32) -> Result<Reduced<P>, Error> {
+        let whole = |image| (image, 1);
+        let stored = match self.header.codec {
+            Codec::Jpeg => jpeg::decode(&self.bytes, most),
+            Codec::PaletteTiff => palette::decode(&self.bytes).map(whole),
+            Codec::General(format) => general::decode(&self.bytes, format).map(whole),
+        };
+        let (stored, factor) = stored.map_err(|cause| cause.at(&self.path))?;
+        let turn = Turn::from(self.header.orientation);
+        let origin = turn.origin_of_reduced(self.size(), factor);
+        Ok(Reduced { image: turn.apply(stored), factor, origin })
+    }
+}
+
+/// An image decoded at a fraction of its size.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reduced<P> {
+    /// The pixels.
+    pub image: Image<P>,
+    /// How many full-size pixels, each way, went into one of these: 1, 2, 4 or 8.
+    pub factor: usize,
+    /// The centre of the first pixel, in the full-size image.
+    origin: Point,
+}
+
+impl<P> Reduced<P> {
+    /// Where a point of the full-size image lies in this one.
+    pub fn to_reduced(&self, point: Point) -> Point {
+        let factor = self.factor as f32;
+        Point::new((point.x - self.origin.x) / factor, (point.y - self.origin.y) / factor)
+    }
+
+    /// Where a point of this image lies in the full-size one.
+    pub fn to_full(&self, point: Point) -> Point {
+        let factor = self.factor as f32;
+        Point::new(point.x * factor + self.origin.x, point.y * factor + self.origin.y)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Codec {
+    Jpeg,
+    PaletteTiff,
+    General(ImageFormat),
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Header {
+    codec: Codec,
+    /// As stored.
+    size: Size,
+    orientation: Orientation,
+}
+
+impl Header {
+    fn read(bytes: &[u8]) -> Result<Self, Cause> {
+        match format::identify(bytes)? {
+            ImageFormat::Jpeg => jpeg::header(bytes),
+            ImageFormat::Tiff if palette::is_palette(bytes) => palette::header(bytes),
+            format => general::header(bytes, format),
+        }
+    }
+}
+
+/// The size of an image that has some pixels, but not too many.
+fn checked_size((width, height): (u32, u32)) -> Result<Size, Cause> {
+    let size = Size::new(width as usize, height as usize);
+    match size.area() {
+        0 => Err(Cause::damaged("it has no pixels")),
+        1..=MAX_PIXELS => Ok(size),
+        _ => Err(Cause::TooLarge(size)),
+    }
+}

@@ -1,0 +1,106 @@
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use gaborface_tensor::Size;
+
+use crate::MAX_PIXELS;
+
+/// A file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", .path.display())]
+pub struct Error {
+    /// The file.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub cause: Cause,
+}
+
+/// What went wrong with a file, and what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The operating system refused to read.
+    #[error("cannot be read: {0}; check the path and its permissions")]
+    Read(io::Error),
+    /// The operating system refused to write.
+    #[error("cannot be written: {0}; check the folder, its permissions and the free space")]
+    Write(io::Error),
+    /// The file has no bytes.
+    #[error("the file is empty; replace or remove it")]
+    Empty,
+    /// The content is no image of a known format.
+    #[error("not a JPEG, PNG, TIFF, BMP, GIF, WebP or PNM image; convert it to one of these")]
+    NotAnImage,
+    /// The image is HEIC or AVIF.
+    #[error(
+        "HEIC and AVIF images cannot be read; convert it with `heif-convert IN OUT.jpg`, or on a \
+         Mac with `sips -s format jpeg IN --out OUT.jpg`"
+    )]
+    Heic,
+    /// The image ends early or breaks the rules of its format.
+    #[error("the image is truncated or damaged ({0}); restore it from the original")]
+    Damaged(String),
+    /// The image uses a rare feature of its format.
+    #[error("this kind of image is not supported ({0}); convert it to PNG or JPEG")]
+    Unsupported(String),
+    /// The image has more than [`MAX_PIXELS`].
+    #[error("a {0} image is over the limit of {limit} megapixels; shrink it", limit = MAX_PIXELS / 1_000_000)]
+    TooLarge(Size),
+    /// A bzip2 stream holds more than an image within [`MAX_PIXELS`] would need.
+    #[error("it unpacks to more than the limit of {limit} megapixels allows; shrink it", limit = MAX_PIXELS / 1_000_000)]
+    UnpacksTooLarge,
+    /// The bytes are not Unicode text.
+    #[error("not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8")]
+    NotText,
+    /// A line of a list makes no sense.
+    #[error("line {line}: {problem}")]
+    List {
+        /// The line, counted from 1.
+        line: u64,
+        /// The fault and its remedy.
+        problem: String,
+    },
+    /// A folder or a list yields no photo.
+    #[error("holds no photos; give image files, a folder of them or a list of them")]
+    NoPhotos,
+    /// The name of an image to save does not say which format is wanted.
+    #[error("cannot tell which format to write; end the name with .jpg or .png")]
+    OutputFormat,
+    /// A row does not fit the array being written.
+    #[error("a row of {found} values does not fit an array of {columns} columns")]
+    RowLength {
+        /// The array's width.
+        columns: usize,
+        /// The row's length.
+        found: usize,
+    },
+}
+
+impl Cause {
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error { path: path.to_owned(), cause: self }
+    }
+
+    pub(crate) fn damaged(detail: impl Display) -> Self {
+        Self::Damaged(detail.to_string().trim().to_owned())
+    }
+}
+
+impl From<image::ImageError> for Cause {
+    fn from(error: image::ImageError) -> Self {
+        match error {
+            image::ImageError::Unsupported(detail) => Self::Unsupported(detail.to_string()),
+            other => Self::damaged(other),
+        }
+    }
+}
+
+impl From<tiff::TiffError> for Cause {
+    fn from(error: tiff::TiffError) -> Self {
+        match error {
+            tiff::TiffError::UnsupportedError(detail) => Self::Unsupported(detail.to_string()),
+            other => Self::damaged(other),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Folders with one subfolder for each person.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Entry, Photos, has_photo_name, is_photo};
+use crate::Cause;
+
+/// Archivers and file servers keep previews in these, under the photos' own names.
+const PREVIEW_FOLDERS: [&str; 2] = ["__MACOSX", "@eaDir"];
+
+/// Adds the photos below `root`, in order of name.
+pub(super) fn walk(root: &Path, photos: &mut Photos) {
+    let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let leads_back = |found: &DirEntry| {
+        found.path_is_symlink()
+            && found.path().canonicalize().is_ok_and(|target| real_root.starts_with(target))
+    };
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    let wanted =
+        |found: &DirEntry| found.depth() == 0 || !(is_hidden(found.path()) || leads_back(found));
+
+    let mut seen = HashSet::new();
+    for found in walk.filter_entry(wanted) {
+        match found {
+            Ok(found) if found.file_type().is_file() && is_photo(found.path()) => {
+                let label = label(root, found.path());
+                let real = found.path().canonicalize().unwrap_or_else(|_| found.path().to_owned());
+                if seen.insert((real, label.clone())) {
+                    photos.entries.push(Entry { path: found.into_path(), label, eyes: None });
+                }
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(root).to_owned();
+                // A broken link matters only if it stood for a photo or for a person's folder.
+                let is_litter = path.is_symlink() && !has_photo_name(&path) && error.depth() > 1;
+                let is_ignored = error.depth() > 0 && (is_hidden(&path) || is_litter);
+                if let (false, Some(error)) = (is_ignored, error.into_io_error()) {
+                    photos.problems.push(Cause::Read(error).at(&path));
+                }
+            }
+        }
+    }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.') || PREVIEW_FOLDERS.contains(&&*name)
+}
+
+/// The name of the subfolder of `root` that `photo` lies below.
+fn label(root: &Path, photo: &Path) -> Option<String> {
+    let subfolder = photo.parent()?.strip_prefix(root).ok()?.iter().next()?;
+    Some(subfolder.to_string_lossy().into_owned())
+}
