@@ -46,6 +46,15 @@ impl Cmc {
         Ok(Self { searches, rates })
     }
 
+    /// Leaves out probes that met no impostor: in a list of pairs they would win for nothing.
+    pub(crate) fn of_contested(
+        mut searches: Vec<Search>,
+        people: usize,
+    ) -> Result<Self, EvalError> {
+        searches.retain(|search| search.impostor.is_some());
+        Self::new(searches, people)
+    }
+
     /// The share of probes whose person comes first, alone.
     pub fn rank1(&self) -> f64 {
         self.rates[0]

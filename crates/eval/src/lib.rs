@@ -30,6 +30,7 @@ mod bootstrap;
 mod cmc;
 mod comparisons;
 mod error;
+pub mod files;
 mod folds;
 mod histogram;
 mod mcnemar;

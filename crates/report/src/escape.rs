@@ -1,0 +1,36 @@
+//! Keeps users' text as text in each kind of output.
+
+use std::fmt::{self, Display, Write};
+
+/// Text that is safe in an element or a quoted attribute.
+pub(crate) struct Html<'a>(pub &'a str);
+
+impl Display for Html<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '<' => out.write_str("&lt;"),
+            '>' => out.write_str("&gt;"),
+            '&' => out.write_str("&amp;"),
+            '"' => out.write_str("&quot;"),
+            '\'' => out.write_str("&#39;"),
+            _ => out.write_char(character),
+        })
+    }
+}
+
+/// Text that cannot break a line or command a terminal.
+pub(crate) fn terminal(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Text that has no inline meaning in Markdown.
+pub(crate) fn markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in terminal(text).chars() {
+        if r"\`*_[]<>|&~$#".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
