@@ -1,0 +1,8 @@
+//! Tests of the public interface.
+
+mod bee;
+mod bob;
+mod intervals;
+mod known_answers;
+mod slow_twins;
+mod summary;
