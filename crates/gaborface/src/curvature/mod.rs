@@ -1,0 +1,106 @@
+//! The method of Arar, Gao, Ekenel and Akarun, "Selection and combination of local Gabor
+//! classifiers for robust face verification" (2012).
+//!
+//! Each wavelet gives one [`BlockClassifier`]. SFFS picks some of them, their scores are fused by
+//! a Gaussian log-likelihood ratio (LLR), and PLSR joins that with a local DCT classifier.
+//!
+//! Scores of the faces that trained a classifier are far too good to fit anything on. So a quarter
+//! of the training people are held out for SFFS, LLR and PLSR, and the chosen classifiers are then
+//! fitted again on everyone. Wavelets are trained one at a time, which bounds the memory.
+
+mod classifier;
+mod model;
+mod selection;
+
+pub use classifier::BlockClassifier;
+pub use model::CurvatureModel;
+pub use selection::{Selection, SelectionStep};
+
+use std::f64::consts::PI;
+
+use gaborface_dct::DctParams;
+use gaborface_gabor::{Blocks, Wavelet};
+use gaborface_subspace::LdaParams;
+use serde::{Deserialize, Serialize};
+
+use crate::error::require;
+use crate::held_out::Split;
+use crate::training::TrainingSet;
+use crate::{Error, Features, Note, Recipe, Result};
+use model::Joining;
+
+/// Settings of the curvature method. A wavelet is written as its curvature and σ / π.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Curvature {
+    /// The wavelets that SFFS chooses from.
+    pub wavelets: Vec<(f64, f64)>,
+    /// The wavelets whose scores are summed when there are too few people to hold some out. If
+    /// there are none, those of `wavelets` are.
+    #[serde(default)]
+    pub fallback: Vec<(f64, f64)>,
+    /// The blocks, and the cells in them.
+    #[serde(default)]
+    pub blocks: Blocks,
+    /// Each block's PCLDA.
+    pub classifier: LdaParams,
+    /// The local DCT classifier's features, if there is to be one.
+    pub dct: Option<DctParams>,
+}
+
+impl Curvature {
+    /// The block features of one wavelet.
+    pub fn features(&self, (curvature, sigma_over_pi): (f64, f64)) -> Features {
+        let wavelet = Wavelet::new(sigma_over_pi * PI, curvature);
+        Features::GaborBlocks { wavelet, blocks: self.blocks }
+    }
+
+    pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
+        require((1..=64).contains(&self.wavelets.len()), "give from 1 to 64 wavelets")?;
+        require(self.fallback.len() <= 64, "give at most 64 fallback wavelets")?;
+        self.classifier.check().map_err(Error::recipe)?;
+        // Plans for every wavelet would slow the loading of a model that uses only a few.
+        for &(curvature, sigma_over_pi) in self.wavelets.iter().chain(&self.fallback) {
+            Wavelet::new(sigma_over_pi * PI, curvature).validate().map_err(Error::recipe)?;
+        }
+        let all = self.dct.map(Features::Dct).into_iter().chain([self.features(self.wavelets[0])]);
+        all.into_iter().try_for_each(|features| recipe.extractor(&features).map(drop))
+    }
+
+    /// One bent wavelet's features, and the held-out faces' scores with each other.
+    pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
+        let straight = recipe.extractor(&self.features((0.0, 1.0)))?.output_len() as f64;
+        Ok(4.0 * faces * (2.2 * straight + faces / 16.0))
+    }
+
+    pub(crate) fn train(
+        &self,
+        recipe: &Recipe,
+        set: &TrainingSet<'_>,
+    ) -> Result<(CurvatureModel, Option<Note>)> {
+        set.require_people(recipe, 2)?;
+        set.require_repeats(recipe)?;
+        let (wavelets, joining, note) = if self.wavelets.len() == 1 && self.dct.is_none() {
+            (self.wavelets.clone(), Joining::Sum, None)
+        } else if let Some((split, pairs)) = Split::for_choosing(&set.labels) {
+            let (wavelets, joining) = selection::select(self, recipe, set, &split, &pairs)?;
+            (wavelets.clone(), joining, Some(Note::WaveletsChosen(wavelets)))
+        } else {
+            let fixed = if self.fallback.is_empty() { &self.wavelets } else { &self.fallback };
+            (fixed.clone(), Joining::Sum, Some(Note::SumRule(fixed.clone())))
+        };
+        let features = self.features_in_use(&wavelets, &joining);
+        let fit = |(index, one)| {
+            set.report("chosen classifiers", index, features.len());
+            BlockClassifier::fit_checked(recipe, one, &self.classifier, set)
+        };
+        let classifiers = features.iter().enumerate().map(fit).collect::<Result<_>>()?;
+        Ok((CurvatureModel { wavelets, classifiers, joining }, note))
+    }
+
+    /// The wavelets' features, then the DCT's if `joining` takes its score.
+    fn features_in_use(&self, wavelets: &[(f64, f64)], joining: &Joining) -> Vec<Features> {
+        let dct = self.dct.filter(|_| joining.takes_dct()).map(Features::Dct);
+        wavelets.iter().map(|&wavelet| self.features(wavelet)).chain(dct).collect()
+    }
+}

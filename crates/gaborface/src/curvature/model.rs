@@ -1,0 +1,120 @@
+use gaborface_fusion::{Llr, Plsr, ScoreFusion, WeightedSum};
+use gaborface_subspace::linalg;
+use gaborface_tensor::{Matrix, MatrixView};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{BlockClassifier, Curvature, Selection};
+use crate::error::require;
+use crate::{Extractor, Face, Recipe, Result, Templates};
+
+/// Probes whose scores from every classifier are held at once, on each thread.
+const BAND: usize = 512;
+
+/// The trained parts of the curvature method, from [`Model::curvature`](crate::Model::curvature).
+/// A template is its classifiers' templates end to end.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CurvatureModel {
+    pub(super) wavelets: Vec<(f64, f64)>,
+    /// One for each wavelet, then the DCT's.
+    pub(super) classifiers: Vec<BlockClassifier>,
+    pub(super) joining: Joining,
+}
+
+/// How the classifiers' scores become one.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) enum Joining {
+    Sum,
+    Learned { llr: Llr, plsr: Option<Plsr>, selection: Selection },
+}
+
+impl Joining {
+    pub fn takes_dct(&self) -> bool {
+        matches!(self, Self::Learned { plsr: Some(_), .. })
+    }
+}
+
+impl CurvatureModel {
+    /// The wavelets in use, each a curvature and σ / π.
+    pub fn wavelets(&self) -> &[(f64, f64)] {
+        &self.wavelets
+    }
+
+    /// How they were chosen, unless there were too few people to choose.
+    pub fn selection(&self) -> Option<&Selection> {
+        if let Joining::Learned { selection, .. } = &self.joining { Some(selection) } else { None }
+    }
+
+    /// The scores of the wavelets alone, before the DCT classifier joins them.
+    pub fn scores_without_dct(&self, probes: &Templates, gallery: &Templates) -> Result<Matrix> {
+        self.join(probes, gallery, None)
+    }
+
+    pub(crate) fn scores(&self, probes: &Templates, gallery: &Templates) -> Result<Matrix> {
+        let plsr =
+            if let Joining::Learned { plsr, .. } = &self.joining { plsr.as_ref() } else { None };
+        self.join(probes, gallery, plsr)
+    }
+
+    pub(crate) fn dimensions(&self) -> usize {
+        self.classifiers.iter().map(BlockClassifier::dimensions).sum()
+    }
+
+    pub(crate) fn extractors(&self, method: &Curvature, recipe: &Recipe) -> Result<Vec<Extractor>> {
+        let expected = self.wavelets.len() + usize::from(self.joining.takes_dct());
+        let features = method.features_in_use(&self.wavelets, &self.joining);
+        let agree = features.len() == expected && self.classifiers.len() == expected;
+        require(agree, "its classifiers are not the ones that were trained")?;
+        features.iter().map(|features| recipe.extractor(features)).collect()
+    }
+
+    pub(crate) fn templates(&self, extractors: &[Extractor], faces: &[Face<'_>]) -> Result<Matrix> {
+        let part = |(classifier, extractor): (&BlockClassifier, &Extractor)| {
+            classifier.templates(extractor.extract_checked(faces)?)
+        };
+        let parts =
+            self.classifiers.iter().zip(extractors).map(part).collect::<Result<Vec<_>>>()?;
+        Ok(Matrix::beside(&parts.iter().map(Matrix::view).collect::<Vec<_>>())?)
+    }
+
+    fn join(&self, probes: &Templates, gallery: &Templates, plsr: Option<&Plsr>) -> Result<Matrix> {
+        let (probes, gallery) = (probes.real(self.dimensions())?, gallery.real(self.dimensions())?);
+        let mut scores = Matrix::zeros(probes.rows(), gallery.rows());
+        let bands = scores.as_mut_slice().par_chunks_mut(BAND * gallery.rows().max(1));
+        bands.enumerate().try_for_each(|(band, out)| {
+            let probes = probes.slice_rows(band * BAND..probes.rows().min((band + 1) * BAND));
+            self.join_band(probes, gallery, plsr, out)
+        })?;
+        Ok(scores)
+    }
+
+    fn join_band(
+        &self,
+        probes: MatrixView<'_>,
+        gallery: MatrixView<'_>,
+        plsr: Option<&Plsr>,
+        out: &mut [f32],
+    ) -> Result<()> {
+        let (mut each, mut start) = (Vec::new(), 0);
+        for classifier in &self.classifiers[..self.wavelets.len() + usize::from(plsr.is_some())] {
+            let columns = start..start + classifier.dimensions();
+            start = columns.end;
+            let (probes, gallery) =
+                (probes.slice_cols(columns.clone()), gallery.slice_cols(columns));
+            each.push(linalg::inner_products(probes, gallery)?);
+        }
+        let each: Vec<&[f32]> = each.iter().map(Matrix::as_slice).collect();
+        let (wavelets, dct) = each.split_at(self.wavelets.len());
+        match &self.joining {
+            Joining::Sum => {
+                WeightedSum::new(&vec![1.0; wavelets.len()]).fuse_into(wavelets, out)?
+            }
+            Joining::Learned { llr, .. } => llr.fuse_into(wavelets, out)?,
+        }
+        if let Some(plsr) = plsr {
+            let fused = out.to_vec();
+            plsr.fuse_into(&[&fused, dct[0]], out)?;
+        }
+        Ok(())
+    }
+}

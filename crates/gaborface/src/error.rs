@@ -1,0 +1,186 @@
+use std::path::PathBuf;
+
+use gaborface_tensor::Size;
+
+/// Why training, scoring, saving or loading failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No built-in recipe has this name.
+    #[error("there is no recipe `{name}`; give a TOML file or one of: {}", crate::Recipe::BUILTIN.join(", "))]
+    UnknownRecipe {
+        /// The name asked for.
+        name: String,
+    },
+    /// A recipe's text could not be read, or a setting is out of range.
+    #[error("the recipe is not valid: {0}")]
+    Recipe(String),
+    /// One face cannot be used.
+    #[error("face {index} {problem}")]
+    Face {
+        /// Its place among the faces given, from 0.
+        index: usize,
+        /// What is wrong with it.
+        problem: FaceProblem,
+    },
+    /// There is not one label for each face.
+    #[error("got {labels} labels for {faces} faces; give one label a face")]
+    LabelCount {
+        /// Labels given.
+        labels: usize,
+        /// Faces given.
+        faces: usize,
+    },
+    /// The recipe learns what sets people apart, and there are too few.
+    #[error(
+        "the recipe `{recipe}` needs faces of at least {needed} people but got {found}; add \
+         people, or use the recipe `quick`"
+    )]
+    TooFewPeople {
+        /// The recipe's name.
+        recipe: String,
+        /// The fewest that it can learn from.
+        needed: usize,
+        /// People with a usable face.
+        found: usize,
+    },
+    /// The recipe learns how one person's faces vary, and nobody has two.
+    #[error(
+        "the recipe `{recipe}` needs several images of a person, but everyone has one; add \
+         images, or use the recipe `quick`"
+    )]
+    OneImageEach {
+        /// The recipe's name.
+        recipe: String,
+    },
+    /// Training would not fit in this machine.
+    #[error(
+        "training on {faces} faces needs about {:.1} GB but this machine has {:.1} GB; train on \
+         fewer faces",
+        *needed as f64 / 1e9,
+        *available as f64 / 1e9
+    )]
+    Memory {
+        /// Training faces.
+        faces: usize,
+        /// Estimated bytes.
+        needed: u64,
+        /// The machine's bytes.
+        available: u64,
+    },
+    /// Templates do not have the form that this model makes.
+    #[error("the templates were not made by this model; make them again from the faces")]
+    ForeignTemplates,
+    /// The model has nothing to base a threshold on.
+    #[error(
+        "this model has no calibration, so it cannot decide who is the same person; train it with \
+         calibration on at least {} people, or use the recipe `best`",
+        crate::calibration::FEWEST_PEOPLE
+    )]
+    NotCalibrated,
+    /// A false-alarm rate is out of range.
+    #[error("the false-alarm rate must be above 0 and at most 0.5, not {0}; 1% is 0.01")]
+    Rate(f64),
+    /// A model's bytes could not be read or written.
+    #[error("{}: {problem}", path.as_ref().map_or("the model".into(), |path| path.display().to_string()))]
+    File {
+        /// The file, if the bytes came from one.
+        path: Option<PathBuf>,
+        /// What went wrong.
+        problem: FileProblem,
+    },
+    /// Cropping or lighting failed.
+    #[error(transparent)]
+    Preprocess(#[from] gaborface_preprocess::PreprocessError),
+    /// A subspace could not be fitted or applied.
+    #[error(transparent)]
+    Subspace(#[from] gaborface_subspace::SubspaceError),
+    /// Common vectors could not be found.
+    #[error(transparent)]
+    Kdcv(#[from] gaborface_kdcv::KdcvError),
+    /// DCT features could not be normalised.
+    #[error(transparent)]
+    Dct(#[from] gaborface_dct::DctError),
+    /// Scores could not be fused.
+    #[error(transparent)]
+    Fusion(#[from] gaborface_fusion::FusionError),
+    /// Held-out scores could not be evaluated.
+    #[error(transparent)]
+    Eval(#[from] gaborface_eval::EvalError),
+    /// Arrays that belong together differ in shape.
+    #[error(transparent)]
+    Shape(#[from] gaborface_tensor::ShapeError),
+}
+
+impl Error {
+    pub(crate) fn recipe(cause: impl ToString) -> Self {
+        Self::Recipe(cause.to_string())
+    }
+
+    /// Renumbers the face at fault, where the faces were a part of the caller's.
+    pub(crate) fn renumbered(self, original: impl Fn(usize) -> usize) -> Self {
+        match self {
+            Self::Face { index, problem } => Self::Face { index: original(index), problem },
+            other => other,
+        }
+    }
+}
+
+/// Fails with a recipe error unless `valid`.
+pub(crate) fn require(valid: bool, rule: &str) -> crate::Result<()> {
+    if valid { Ok(()) } else { Err(Error::recipe(rule)) }
+}
+
+/// Why a face cannot be used. The message continues a sentence that starts with its name.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FaceProblem {
+    /// It is not a crop of the recipe's size.
+    #[error("is {found} but the recipe takes {expected}; crop or resize it first")]
+    Size {
+        /// The recipe's size.
+        expected: Size,
+        /// The face's size.
+        found: Size,
+    },
+    /// All its pixels are equal.
+    #[error("is blank; use an image that shows a face")]
+    Flat,
+    /// A pixel is NaN or infinite.
+    #[error("has a NaN or infinite pixel; repair the image")]
+    NotFinite,
+    /// A stage refused it.
+    #[error("has no usable features: {0}")]
+    Unusable(String),
+}
+
+/// Why a model's bytes could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileProblem {
+    /// The operating system refused.
+    #[error("{0}")]
+    Io(std::io::Error),
+    /// The bytes do not start as a model does.
+    #[error("this is not a gaborface model; make one with `gaborface train`")]
+    NotAModel,
+    /// The model is in a format of the future.
+    #[error(
+        "this model has format version {found}, but this gaborface reads up to version {}; \
+         upgrade gaborface",
+        crate::FORMAT_VERSION
+    )]
+    LaterVersion {
+        /// The version in the file.
+        found: u32,
+    },
+    /// The model is cut short or altered.
+    #[error("this model is damaged ({0}); copy or train it again")]
+    Damaged(String),
+}
+
+impl From<std::io::Error> for FileProblem {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error)
+    }
+}

@@ -1,0 +1,164 @@
+use gaborface_dct::{DctParams, DctPlan, DctScratch};
+use gaborface_gabor::{BlockPlan, Blocks, FeaturePlan, Wavelet};
+use gaborface_lbp::{LbpParams, LbpPlan, LbpScratch};
+use gaborface_preprocess::{LightingParams, LightingPlan, LightingScratch};
+use gaborface_tensor::{Matrix, Size};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::face::checked;
+use crate::{Error, Face, FaceProblem, Result};
+
+/// One way to turn a face into a vector, with nothing learned.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Features {
+    /// The modulus of each Gabor filter on a grid, each map standardised.
+    Gabor {
+        /// The filters.
+        #[serde(default)]
+        wavelet: Wavelet,
+        /// Pixels between samples.
+        stride: usize,
+    },
+    /// Means of the Gabor modulus, grouped in blocks that are each standardised.
+    GaborBlocks {
+        /// The filters.
+        #[serde(default)]
+        wavelet: Wavelet,
+        /// The sizes of the blocks and of the cells in them.
+        #[serde(default)]
+        blocks: Blocks,
+    },
+    /// Histograms of local binary patterns.
+    Lbp(LbpParams),
+    /// Leading DCT coefficients of small blocks, not normalised.
+    Dct(DctParams),
+    /// The pixels themselves.
+    Grey {},
+}
+
+impl Features {
+    /// The Gabor features of Tan and Triggs.
+    pub fn gabor() -> Self {
+        Self::Gabor { wavelet: Wavelet::default(), stride: 8 }
+    }
+
+    /// The LBP features of Tan and Triggs.
+    pub fn lbp() -> Self {
+        Self::Lbp(LbpParams::default())
+    }
+}
+
+/// [`Features`] made ready for faces of one size.
+#[derive(Debug, Clone)]
+pub struct Extractor {
+    size: Size,
+    lighting: Option<LightingPlan>,
+    plan: Plan,
+}
+
+#[derive(Debug, Clone)]
+enum Plan {
+    Gabor(FeaturePlan),
+    GaborBlocks(BlockPlan),
+    Lbp(LbpPlan),
+    Dct(DctPlan),
+    Grey,
+}
+
+/// One thread's working memory. Each part is made when it is first needed.
+#[derive(Default)]
+struct Scratch {
+    lighting: Option<LightingScratch>,
+    gabor: gaborface_gabor::Scratch,
+    lbp: Option<LbpScratch>,
+    dct: Option<DctScratch>,
+}
+
+impl Extractor {
+    /// Takes `features` from faces of `size`, after `lighting` if there is any.
+    pub fn new(features: &Features, lighting: Option<LightingParams>, size: Size) -> Result<Self> {
+        let lighting =
+            lighting.map(|params| LightingPlan::new(params, size).map_err(Error::recipe));
+        let plan = match *features {
+            Features::Gabor { wavelet, stride } => {
+                Plan::Gabor(FeaturePlan::new(wavelet, size, stride).map_err(Error::recipe)?)
+            }
+            Features::GaborBlocks { wavelet, blocks } => {
+                Plan::GaborBlocks(BlockPlan::new(wavelet, size, blocks).map_err(Error::recipe)?)
+            }
+            Features::Lbp(params) => Plan::Lbp(LbpPlan::new(params, size).map_err(Error::recipe)?),
+            Features::Dct(params) => Plan::Dct(DctPlan::new(params, size).map_err(Error::recipe)?),
+            Features::Grey {} => Plan::Grey,
+        };
+        Ok(Self { size, lighting: lighting.transpose()?, plan })
+    }
+
+    /// The length of one face's vector.
+    pub fn output_len(&self) -> usize {
+        match &self.plan {
+            Plan::Gabor(plan) => plan.output_len(),
+            Plan::GaborBlocks(plan) => plan.output_len(),
+            Plan::Lbp(plan) => plan.output_len(),
+            Plan::Dct(plan) => plan.output_len(),
+            Plan::Grey => self.size.area(),
+        }
+    }
+
+    /// The grid of image regions whose values follow each other in the vector, row by row.
+    pub fn regions(&self) -> Size {
+        match &self.plan {
+            Plan::GaborBlocks(plan) => plan.grid(),
+            Plan::Lbp(plan) => plan.grid(),
+            Plan::Dct(plan) => plan.grid(),
+            Plan::Gabor(_) | Plan::Grey => Size::new(1, 1),
+        }
+    }
+
+    /// One row of features for each face, computed in parallel.
+    pub fn extract<'a>(
+        &self,
+        faces: impl IntoIterator<Item = impl Into<Face<'a>>>,
+    ) -> Result<Matrix> {
+        self.extract_checked(&checked(faces, self.size)?)
+    }
+
+    pub(crate) fn extract_checked(&self, faces: &[Face<'_>]) -> Result<Matrix> {
+        let mut features = Matrix::zeros(faces.len(), self.output_len());
+        let rows = features.as_mut_slice().par_chunks_mut(self.output_len()).zip(faces).enumerate();
+        let extract = |scratch: &mut Scratch, (index, (row, &face))| {
+            let cause = self.extract_one(face, scratch, row).err()?;
+            Some(Error::Face { index, problem: FaceProblem::Unusable(cause.to_string()) })
+        };
+        let failure = rows.map_init(Scratch::default, extract).find_map_first(|failure| failure);
+        failure.map_or(Ok(features), Err)
+    }
+
+    fn extract_one(
+        &self,
+        face: Face<'_>,
+        scratch: &mut Scratch,
+        out: &mut [f32],
+    ) -> std::result::Result<(), Box<dyn std::error::Error>> {
+        let mut image = face.to_floats();
+        if let Some(plan) = &self.lighting {
+            let (raw, scratch) =
+                (image.clone(), scratch.lighting.get_or_insert_with(|| plan.scratch()));
+            plan.normalise_into(raw.view(), scratch, image.as_mut_slice())?;
+        }
+        let view = image.view();
+        match &self.plan {
+            Plan::Gabor(plan) => plan.extract_into(view, &mut scratch.gabor, out)?,
+            Plan::GaborBlocks(plan) => plan.extract_into(view, &mut scratch.gabor, out)?,
+            Plan::Lbp(plan) => {
+                plan.extract_into(view, scratch.lbp.get_or_insert_with(|| plan.scratch()), out)?;
+            }
+            Plan::Dct(plan) => {
+                plan.extract_into(view, scratch.dct.get_or_insert_with(|| plan.scratch()), out)?;
+            }
+            Plan::Grey => out.copy_from_slice(image.as_slice()),
+        }
+        Ok(())
+    }
+}

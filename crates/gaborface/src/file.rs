@@ -1,0 +1,144 @@
+//! A model's file. All numbers are little-endian.
+//!
+//! | Bytes | Content |
+//! |---|---|
+//! | 16 | `gaborface model\n` |
+//! | 4 | the format version |
+//! | 8 + n | n, then the recipe as TOML |
+//! | the rest | what was learned, in bincode with fixed-width integers |
+//! | 4 | the CRC-32 of everything before it |
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use crate::model::Stored;
+use crate::{Error, FileProblem, Model, Recipe, Result};
+
+/// The version of the model file that this build writes. It reads this and all earlier ones.
+pub const FORMAT_VERSION: u32 = 1;
+
+const MAGIC: &[u8; 16] = b"gaborface model\n";
+const BUFFER: usize = 1 << 18;
+
+type Outcome<T> = std::result::Result<T, FileProblem>;
+
+impl Model {
+    /// Writes the model to a file that only its owner can read. An existing file is replaced only
+    /// once the new one is whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let save = || -> Outcome<()> {
+            let folder = std::path::absolute(path)?.with_file_name("");
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            write(self, file.as_file_mut())?;
+            file.as_file().sync_all()?;
+            file.persist(path).map_err(io::Error::from)?;
+            Ok(())
+        };
+        save().map_err(|problem| Error::File { path: Some(path.to_owned()), problem })
+    }
+
+    /// Reads a model's file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let model = File::open(path).map_err(FileProblem::Io).and_then(read);
+        model.map_err(|problem| Error::File { path: Some(path.to_owned()), problem })
+    }
+
+    /// The bytes of the model's file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        write(self, &mut bytes).map_err(|problem| Error::File { path: None, problem })?;
+        Ok(bytes)
+    }
+
+    /// Reads the bytes of a model's file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        read(io::Cursor::new(bytes)).map_err(|problem| Error::File { path: None, problem })
+    }
+}
+
+/// Passes bytes on, and sums them.
+struct Checksummed<W>(W, crc32fast::Hasher);
+
+impl<W: Write> Write for Checksummed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.0.write(bytes)?;
+        self.1.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+fn write(model: &Model, out: impl Write) -> Outcome<()> {
+    let recipe = model.recipe().to_toml().map_err(io::Error::other)?;
+    let mut out = BufWriter::with_capacity(BUFFER, Checksummed(out, Default::default()));
+    out.write_all(MAGIC)?;
+    out.write_all(&FORMAT_VERSION.to_le_bytes())?;
+    out.write_all(&(recipe.len() as u64).to_le_bytes())?;
+    out.write_all(recipe.as_bytes())?;
+    bincode::serde::encode_into_std_write(&model.stored, &mut out, bincode::config::legacy())
+        .map_err(|error| match error {
+            bincode::error::EncodeError::Io { inner, .. } => inner,
+            other => io::Error::other(other),
+        })?;
+    let Checksummed(mut out, sum) = out.into_inner().map_err(io::Error::from)?;
+    Ok(out.write_all(&sum.finalize().to_le_bytes())?)
+}
+
+fn read(mut file: impl Read + Seek) -> Outcome<Model> {
+    let damaged = |cause: &dyn ToString| FileProblem::Damaged(cause.to_string());
+    let mut magic = Vec::new();
+    file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
+    if magic != MAGIC {
+        return Err(FileProblem::NotAModel);
+    }
+    let found = u32::from_le_bytes(read_array(&mut file)?);
+    if found > FORMAT_VERSION {
+        return Err(FileProblem::LaterVersion { found });
+    }
+    let recipe_length = u64::from_le_bytes(read_array(&mut file)?);
+    let remaining = verify_checksum(&mut file)?;
+    if recipe_length > remaining {
+        return Err(damaged(&"a length in its header exceeds the file's size"));
+    }
+
+    // serde grows each array as its values arrive, so a false length runs into the file's end
+    // before it takes much memory.
+    let mut body = BufReader::with_capacity(BUFFER, file.take(remaining));
+    let text = io::read_to_string(body.by_ref().take(recipe_length)).map_err(|e| damaged(&e))?;
+    let recipe = Recipe::from_toml(&text).map_err(|error| damaged(&error))?;
+    let stored: Stored = bincode::serde::decode_from_reader(&mut body, bincode::config::legacy())
+        .map_err(|error| damaged(&error))?;
+    Model::new(recipe, stored).map_err(|error| damaged(&error))
+}
+
+/// Checks the whole file and comes back. Returns the bytes between here and the checksum.
+fn verify_checksum(file: &mut (impl Read + Seek)) -> Outcome<u64> {
+    let here = file.stream_position()?;
+    let summed = file.seek(SeekFrom::End(0))?.saturating_sub(4);
+    file.rewind()?;
+    let mut sink = Checksummed(io::sink(), Default::default());
+    io::copy(&mut BufReader::with_capacity(BUFFER, file.by_ref().take(summed)), &mut sink)?;
+    if summed < here || sink.1.finalize() != u32::from_le_bytes(read_array(file)?) {
+        return Err(FileProblem::Damaged(
+            "it is cut short or altered: the checksum differs".into(),
+        ));
+    }
+    file.seek(SeekFrom::Start(here))?;
+    Ok(summed - here)
+}
+
+fn read_array<const N: usize>(file: &mut impl Read) -> Outcome<[u8; N]> {
+    let mut bytes = [0; N];
+    match file.read_exact(&mut bytes) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+            Err(FileProblem::Damaged("it is cut short".into()))
+        }
+        outcome => Ok(outcome.map(|()| bytes)?),
+    }
+}
