@@ -26,6 +26,9 @@ pub(super) fn decode<P: Colour>(bytes: &[u8], format: ImageFormat) -> Result<Ima
     let mut limits = Limits::default();
     limits.max_alloc = Some(3 * decoder.total_bytes() + WORKING_BYTES);
     decoder.set_limits(limits)?;
+    if format == ImageFormat::WebP && !is_whole_riff(bytes) {
+        return Err(Cause::damaged("it is shorter than its header says"));
+    }
 
     let image = DynamicImage::from_decoder(decoder)?;
     if image.color().has_color() {
@@ -33,4 +36,10 @@ pub(super) fn decode<P: Colour>(bytes: &[u8], format: ImageFormat) -> Result<Ima
     } else {
         collect(image.into_luma8().into_raw().into_iter().map(P::from_grey), size)
     }
+}
+
+/// WebP keeps its orientation after its pixels, so a truncated file could decode on its side.
+fn is_whole_riff(bytes: &[u8]) -> bool {
+    let [_, _, _, _, a, b, c, d, content @ ..] = bytes else { return false };
+    content.len() >= u32::from_le_bytes([*a, *b, *c, *d]) as usize
 }

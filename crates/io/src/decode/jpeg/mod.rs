@@ -1,18 +1,20 @@
 //! JPEG, straight from the decoder: `image` fills a truncated file with grey, and offers neither
 //! luma alone nor a reduced inverse DCT.
 
+mod source;
+
 use gaborface_tensor::{Image, Size};
 use image::metadata::Orientation;
-use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
+use self::source::Source;
 use super::colour::{Colour, Rgb};
 use super::{Codec, Header, checked_size};
 use crate::Cause;
 
-type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
+type Decoder<'a> = JpegDecoder<Source<'a>>;
 
 /// Reads the headers leniently, since cameras leave padding between them.
 fn open(bytes: &[u8]) -> Result<Decoder<'_>, Cause> {
@@ -20,7 +22,7 @@ fn open(bytes: &[u8]) -> Result<Decoder<'_>, Cause> {
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    let mut decoder = JpegDecoder::new_with_options(Source::new(bytes), options);
     decoder.decode_headers().map_err(Cause::damaged)?;
     Ok(decoder)
 }
@@ -60,5 +62,8 @@ fn read_pixels<P: Colour>(mut decoder: Decoder<'_>) -> Result<Image<P>, Cause> {
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
     let mut image = Image::filled(Size::new(width, height), P::default());
     decoder.decode_into(P::as_bytes_mut(image.as_mut_slice())).map_err(Cause::damaged)?;
+    if decoder.into_inner().has_surplus() {
+        return Err(Cause::damaged("it holds more data than its blocks use"));
+    }
     Ok(image)
 }

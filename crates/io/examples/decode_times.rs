@@ -1,0 +1,29 @@
+//! Times the ways of decoding each given image:
+//! `cargo run --release -p gaborface-io --example decode_times -- photo.jpg`
+
+use std::time::Instant;
+
+use gaborface_io::{Error, Photo};
+
+const REPEATS: usize = 9;
+
+/// The least time that `decode` takes, in milliseconds.
+fn fastest<T>(decode: impl Fn() -> Result<T, Error>) -> Result<f64, Error> {
+    (0..REPEATS).try_fold(f64::INFINITY, |least, _| {
+        let start = Instant::now();
+        decode()?;
+        Ok(least.min(1e3 * start.elapsed().as_secs_f64()))
+    })
+}
+
+fn main() -> Result<(), Error> {
+    for path in std::env::args().skip(1) {
+        println!("{path}, {}", Photo::open(&path)?.size());
+        for most in [1.0, 2.0, 4.0, 8.0] {
+            let grey = fastest(|| Photo::open(&path)?.grey_reduced(most))?;
+            let colour = fastest(|| Photo::open(&path)?.rgb_reduced(most))?;
+            println!("  1/{most}: grey {grey:.1} ms, colour {colour:.1} ms");
+        }
+    }
+    Ok(())
+}

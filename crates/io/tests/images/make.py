@@ -1,0 +1,58 @@
+"""Writes the test images, with Pillow, so that the decoders meet another library's encoders."""
+
+import bz2
+import math
+from pathlib import Path
+
+from PIL import Image
+
+HERE = Path(__file__).parent
+WIDTH, HEIGHT = 45, 35
+ORIENTATION = 0x0112
+
+
+def picture() -> Image.Image:
+    """Smooth, colourful, and unlike each of its turns and mirror images."""
+    image = Image.new("RGB", (WIDTH, HEIGHT))
+    for y in range(HEIGHT):
+        for x in range(WIDTH):
+            spot = 150 * math.exp(-((x - 12) ** 2 + (y - 9) ** 2) / 40)
+            image.putpixel((x, y), (20 + 5 * x, int(10 + 4 * y + spot), 200 - 2 * x - 3 * y))
+    return image
+
+
+def main() -> None:
+    colour = picture()
+    grey = colour.convert("L")
+    palette = colour.quantize(256)
+    colour.save(HERE / "colour.png")
+    grey.save(HERE / "grey.pgm")
+    for name in ("colour.bmp", "colour.ppm"):
+        colour.save(HERE / name)
+    colour.save(HERE / "baseline.jpg", quality=95)
+    colour.save(HERE / "progressive.jpg", quality=95, progressive=True)
+    colour.save(HERE / "rgb.jpg", quality=95, keep_rgb=True)
+    colour.convert("CMYK").save(HERE / "cmyk.jpg", quality=95)
+    grey.save(HERE / "grey.jpg", quality=95)
+    colour.convert("RGBA").save(HERE / "alpha.png")
+    grey.convert("I").point(lambda value: value * 257).convert("I;16").save(HERE / "16-bit.png")
+    for name in ("palette.png", "palette.gif"):
+        palette.save(HERE / name)
+    colour.save(HERE / "lossy.webp", quality=95)
+    colour.save(HERE / "lossless.webp", lossless=True)
+    colour.save(HERE / "colour-lzw.tif", compression="tiff_lzw")
+    palette.save(HERE / "palette-lzw.tif", compression="tiff_lzw")
+    palette.save(HERE / "palette-packbits.tif", compression="packbits")
+    palette.save(HERE / "palette-bigtiff.tif", big_tiff=True)
+    palette.save(HERE / "palette.tif")
+    (HERE / "palette.tif.bz2").write_bytes(bz2.compress((HERE / "palette.tif").read_bytes()))
+
+    exif = Image.Exif()
+    exif[ORIENTATION] = 6
+    on_its_side = colour.transpose(Image.Transpose.ROTATE_90)
+    for name in ("turned.png", "turned.webp", "turned.tif"):
+        on_its_side.save(HERE / name, exif=exif, lossless=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+use std::fs;
+use std::path::Path;
+
+use gaborface_io::{Cause, Photos, read_grey};
+use tempfile::TempDir;
+
+use crate::fixture;
+
+fn folder_with(photos: &[&str], others: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let photo = fs::read(fixture("grey.jpg")).unwrap();
+    let others = others.iter().map(|(name, text)| (name, text.as_bytes()));
+    for (name, bytes) in photos.iter().map(|name| (name, &photo[..])).chain(others) {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+/// Each photo as `label:path`.
+fn listing(root: &Path) -> Vec<String> {
+    let photos = Photos::gather([root]);
+    assert!(photos.problems.is_empty(), "{:?}", photos.problems);
+    let describe = |entry: gaborface_io::Entry| {
+        let path = entry.path.strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
+        format!("{}:{path}", entry.label.unwrap_or_default())
+    };
+    photos.entries.into_iter().map(describe).collect()
+}
+
+#[test]
+fn subfolders_label_images_of_any_name_and_litter_is_ignored() {
+    let photos = [
+        "王 芳/a b.JPG",
+        "ada/2020/no extension",
+        "ada/1.txt",
+        "loose.png",
+        "ada/._1.jpg",
+        ".trash/1.jpg",
+        "__MACOSX/1.jpg",
+    ];
+    let folder = folder_with(
+        &photos,
+        &[("ada/notes", "P1 is the first"), ("Thumbs.db", ""), ("ada/3.pgm", "")],
+    );
+    let expected = [
+        "ada:ada/1.txt",
+        "ada:ada/2020/no extension",
+        "ada:ada/3.pgm",
+        ":loose.png",
+        "王 芳:王 芳/a b.JPG",
+    ];
+    assert_eq!(listing(folder.path()), expected);
+    assert!(
+        read_grey(folder.path().join("ada/3.pgm"))
+            .unwrap_err()
+            .to_string()
+            .contains("3.pgm: the file is empty")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_once_and_never_in_circles() {
+    let folder = folder_with(&["people/ada/1.jpg", "elsewhere/1.jpg"], &[]);
+    let link = |target, name| std::os::unix::fs::symlink(target, folder.path().join(name)).unwrap();
+    link("../elsewhere", "people/bo");
+    link("1.jpg", "people/ada/again.jpg");
+    link("..", "people/ada/up");
+    link(".", "people/ada/here");
+    link("..", "people/outside");
+    link("gone", "people/ada/notes.txt");
+    let people = folder.path().join("people");
+    assert_eq!(listing(&people), ["ada:ada/1.jpg", "bo:bo/1.jpg"]);
+
+    link("gone", "people/ada/2.jpg");
+    assert_eq!(Photos::gather([&people]).problems[0].path, people.join("ada/2.jpg"));
+}
+
+#[test]
+fn a_bad_path_is_named_and_the_others_are_kept() {
+    let folder =
+        folder_with(&["a.jpg"], &[("empty/notes.txt", "hello"), ("list.csv", "path\na.jpg\n")]);
+    let photos = Photos::gather(
+        ["gone.jpg", "a.jpg", "empty", "empty/notes.txt", "list.csv"]
+            .map(|name| folder.path().join(name)),
+    );
+    let causes: Vec<_> = photos.problems.iter().map(|problem| &problem.cause).collect();
+    assert!(
+        matches!(causes[..], [Cause::Read(_), Cause::NoPhotos, Cause::List { line: 1, .. }]),
+        "{causes:?}"
+    );
+    assert_eq!(photos.entries.len(), 2);
+    assert_eq!(photos.entries[0], photos.entries[1]);
+}

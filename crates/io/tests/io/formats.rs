@@ -1,0 +1,129 @@
+use std::fs;
+
+use gaborface_io::{Photo, read_grey, read_rgb};
+use gaborface_tensor::{Point, Size};
+use image::metadata::Orientation;
+use image::{DynamicImage, GrayImage};
+
+use crate::{fixture, fixtures, mean_difference};
+
+#[test]
+fn every_format_gives_the_same_picture_whatever_its_name() {
+    let grey = read_grey(fixture("grey.pgm")).unwrap();
+    let colour = read_rgb(fixture("colour.ppm")).unwrap();
+    for (name, bytes) in fixtures() {
+        let photo = Photo::from_bytes("misnamed.PGM", &bytes).unwrap();
+        assert_eq!(photo.size(), Size::new(45, 35), "{name}");
+        let is_lossy = [".jpg", "palette", "lossy"].iter().any(|mark| name.contains(mark));
+        let tolerance = if is_lossy { 3.0 } else { 0.0 };
+        let error = mean_difference(photo.grey().unwrap().as_slice(), grey.as_slice());
+        assert!(error <= tolerance, "{name} is off by {error} in grey");
+
+        let is_grey = name.starts_with("grey") || name.starts_with("16-bit");
+        let expected = if is_grey { grey.view().map(|value| [value; 3]) } else { colour.clone() };
+        let found = photo.rgb().unwrap();
+        let error =
+            mean_difference(found.as_slice().as_flattened(), expected.as_slice().as_flattened());
+        assert!(error <= 2.0 * tolerance, "{name} is off by {error} in colour");
+    }
+}
+
+#[test]
+fn palette_tiffs_equal_the_png_with_the_same_palette() {
+    let expected = read_rgb(fixture("palette.png")).unwrap();
+    for kind in [".tif", ".tif.bz2", "-lzw.tif", "-packbits.tif", "-bigtiff.tif"] {
+        assert_eq!(read_rgb(fixture(&format!("palette{kind}"))).unwrap(), expected, "{kind}");
+    }
+}
+
+#[test]
+fn a_big_endian_palette_tiff_of_four_bits_is_unpacked() {
+    let (map_at, pixels_at) = (8 + 2 + 7 * 12 + 4, 8 + 2 + 7 * 12 + 4 + 96);
+    let entries: [(u16, u32, u16); 7] = [
+        (256, 1, 3),
+        (257, 1, 2),
+        (258, 1, 4),
+        (262, 1, 3),
+        (273, 1, pixels_at),
+        (279, 1, 4),
+        (320, 48, map_at),
+    ];
+    let mut bytes = b"MM\0\x2a\0\0\0\x08\0\x07".to_vec();
+    for (tag, count, value) in entries {
+        let field = u32::from(value) << if count == 1 { 16 } else { 0 };
+        bytes.extend([u32::from(tag) << 16 | 3, count, field].map(u32::to_be_bytes).as_flattened());
+    }
+    bytes.extend([0; 4]);
+    bytes.extend((0..48u16).flat_map(|index| ((250 - 10 * (index % 16)) * 257).to_be_bytes()));
+    bytes.extend([0x01, 0x20, 0xF3, 0x40]);
+    let image = Photo::from_bytes("a", &bytes).unwrap().grey().unwrap();
+    assert_eq!(image.as_slice(), [250, 240, 230, 100, 220, 210]);
+}
+
+/// `baseline.jpg` with an EXIF segment that holds the orientation `tag`.
+fn oriented(tag: u8) -> Photo {
+    let mut bytes = fs::read(fixture("baseline.jpg")).unwrap();
+    let start = b"\xFF\xE1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+    bytes.splice(2..2, start.iter().copied().chain([tag, 0, 0, 0, 0, 0, 0]));
+    Photo::from_bytes("oriented", &bytes).unwrap()
+}
+
+#[test]
+fn all_eight_orientations_are_applied_unless_asked_not_to() {
+    let stored = read_grey(fixture("baseline.jpg")).unwrap();
+    for tag in 1..=8 {
+        let pixels = GrayImage::from_raw(45, 35, stored.as_slice().to_vec()).unwrap();
+        let mut expected = DynamicImage::from(pixels);
+        expected.apply_orientation(Orientation::from_exif(tag).unwrap());
+        let upright = oriented(tag).grey().unwrap();
+        assert_eq!(
+            upright.size(),
+            Size::new(expected.width() as usize, expected.height() as usize)
+        );
+        assert_eq!(upright.as_slice(), expected.as_bytes(), "orientation {tag}");
+        assert_eq!(oriented(tag).as_stored().grey().unwrap(), stored);
+    }
+}
+
+#[test]
+fn a_reduced_pixel_is_the_mean_of_the_block_that_it_maps_to() {
+    for (tag, (most, factor)) in
+        (1..=8).flat_map(|tag| [(1.9, 1), (2.0, 2), (7.0, 4), (99.0, 8)].map(|case| (tag, case)))
+    {
+        let (full, reduced) =
+            (oriented(tag).grey().unwrap(), oriented(tag).grey_reduced(most).unwrap());
+        assert_eq!(reduced.factor, factor);
+        for (x, y) in [(1, 1), (2, 1), (1, 2), (3, 3)] {
+            let point = Point::new(x as f32, y as f32);
+            let centre = reduced.to_full(point);
+            assert_eq!(reduced.to_reduced(centre), point);
+            let corner = |centre: f32| (centre - (factor - 1) as f32 / 2.0) as usize;
+            let block = full
+                .view()
+                .crop(corner(centre.x), corner(centre.y), Size::new(factor, factor))
+                .unwrap();
+            let mean = block.rows().flatten().map(|&value| f32::from(value)).sum::<f32>()
+                / (factor * factor) as f32;
+            let found = f32::from(reduced.image.view().at(x, y));
+            assert!(
+                (found - mean).abs() <= 1.5,
+                "orientation {tag}, 1/{factor}: {found} against {mean}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_jpeg_is_reduced_and_nothing_else_is() {
+    let expected = Photo::open(fixture("grey.jpg")).unwrap().grey_reduced(2.0).unwrap().image;
+    for (name, bytes) in fixtures() {
+        let photo = Photo::from_bytes(&name, &bytes).unwrap();
+        let (grey, colour) = (photo.grey_reduced(2.0).unwrap(), photo.rgb_reduced(2.0).unwrap());
+        assert_eq!(grey.image.size(), colour.image.size());
+        if name.ends_with(".jpg") {
+            assert!(mean_difference(grey.image.as_slice(), expected.as_slice()) < 1.0, "{name}");
+        } else {
+            assert_eq!(grey.factor, 1);
+        }
+    }
+}
