@@ -1,1 +1,4 @@
 //! Protocol runs, studies, rehearsals and benchmarks.
+
+pub mod crops;
+pub mod rehearsal;
