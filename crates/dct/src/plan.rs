@@ -3,8 +3,8 @@
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{ImageView, MatrixView, Pixel, Size};
 
-use crate::DctError;
 use crate::transform::{LANES, Lanes, Transform};
+use crate::{DctError, vectorised};
 
 pub(crate) const MAX_BLOCK: usize = 128;
 pub(crate) const MAX_PIXELS: usize = 200_000_000;
@@ -153,7 +153,8 @@ impl DctPlan {
         let DctParams { block, coefficients, .. } = self.params;
         scratch.0.resize(2 * block * block, [0.0; LANES]);
         let (values, partial) = scratch.0.split_at_mut(block * block);
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             || {
                 let batches = output.chunks_mut(LANES * coefficients);

@@ -8,7 +8,7 @@ use gaborface_tensor::{ImageView, Pixel, Size};
 use crate::{LbpError, Operator};
 
 /// Pixels whose codes stay in registers together.
-pub(crate) const LANES: usize = 32;
+pub(crate) const LANES: usize = 64;
 
 /// Floats in a cache line.
 const LINE: usize = 16;

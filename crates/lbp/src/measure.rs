@@ -2,8 +2,8 @@
 
 use gaborface_tensor::simd;
 
-use crate::LbpError;
 use crate::error::check_length;
+use crate::{LbpError, vectorised};
 
 /// The chi-square distance Σ (aᵢ − bᵢ)² / (aᵢ + bᵢ), over the bins that are not empty in both.
 /// Lower means more alike, and equal histograms give 0.
@@ -36,7 +36,8 @@ pub fn intersection(a: &[f32], b: &[f32]) -> Result<f32, LbpError> {
 
 fn sum_over_bins(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> Result<f32, LbpError> {
     check_length(a.len(), b.len())?;
-    let total = simd::arch().dispatch(
+    let total = vectorised(
+        simd::arch(),
         #[inline(always)]
         || {
             simd::sum_pairs(

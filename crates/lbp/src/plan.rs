@@ -6,7 +6,7 @@ use gaborface_tensor::{Image, ImageView, Pixel, Size};
 use crate::coder::{Coder, LANES};
 use crate::error::check_length;
 use crate::mapping::Binner;
-use crate::{LbpError, Mapping, Operator};
+use crate::{LbpError, Mapping, Operator, vectorised};
 
 /// The most pixels in an image, and the most counts in its histograms.
 pub(crate) const MAX_VALUES: usize = 1 << 28;
@@ -135,9 +135,10 @@ impl LbpPlan {
                     counts.fill(0);
                 }
                 self.binner.apply(codes);
-                for (&bin, &start) in codes.iter().zip(&self.cell_starts) {
-                    counts[(start + bin) as usize] += 1;
+                for (bin, start) in codes.iter_mut().zip(&self.cell_starts) {
+                    *bin += start;
                 }
+                tally(&codes[..self.size.width], counts);
                 if (y + 1) % cell_height == 0 || y + 1 == self.size.height {
                     for count in counts {
                         *count = (*count as i32 as f32).to_bits();
@@ -183,7 +184,8 @@ impl LbpPlan {
         output: &mut [u32],
     ) -> Result<(), LbpError> {
         self.codes_into(image, scratch, output)?;
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             || self.binner.apply(output),
         );
@@ -205,9 +207,28 @@ impl LbpPlan {
             return Err(LbpError::WrongSize { expected: self.size, found: image.size() });
         }
         self.fit(scratch);
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             || self.coder.for_each_row(image, &mut scratch.band, &mut scratch.codes, visit),
         )
+    }
+}
+
+/// Counts each of `indices`. Neighbours often share a bin and would wait for each other, so several
+/// stretches of the row advance together.
+#[inline(always)]
+fn tally(indices: &[u32], counts: &mut [u32]) {
+    const STRETCHES: usize = 8;
+    let len = indices.len() / STRETCHES;
+    let stretches: [&[u32]; STRETCHES] =
+        std::array::from_fn(|stretch| &indices[stretch * len..][..len]);
+    for step in 0..len {
+        for stretch in stretches {
+            counts[stretch[step] as usize] += 1;
+        }
+    }
+    for &index in &indices[STRETCHES * len..] {
+        counts[index as usize] += 1;
     }
 }

@@ -1,12 +1,17 @@
-//! The difference of two Gaussians, by separable passes that keep one row at a time.
+//! The difference of two Gaussians, by separable passes that keep only the rows in reach.
 
 use gaborface_tensor::Size;
 
 /// Pixels whose sums stay in registers together.
 const LANES: usize = 64;
 
+type Lanes = [f32; LANES];
+
+/// Writes the row of an image whose number it is given.
+pub(crate) type RowSource<'a> = &'a dyn Fn(usize, &mut [f32]);
+
 /// Floats in a cache line.
-const LINE: usize = 16;
+pub(crate) const LINE: usize = 16;
 
 /// A difference of Gaussians for images of one size.
 #[derive(Debug, Clone)]
@@ -36,13 +41,11 @@ impl BandPass {
 
     /// The values that [`apply`](Self::apply) needs to work in.
     pub(crate) fn workspace_len(&self) -> usize {
-        LINE + self.padded_len() + 4 * self.line_len()
+        2 * (self.line_len() + self.ring_rows() * self.stride())
     }
 
-    /// The image with repeated rows above and below, and room for the last lanes to overshoot.
-    fn padded_len(&self) -> usize {
-        let rows = self.size.height + 2 * (self.outer.len() - 1);
-        (rows * self.size.width + LANES).next_multiple_of(LINE)
+    fn stride(&self) -> usize {
+        self.size.width.next_multiple_of(LANES)
     }
 
     /// Room on each side of a row for its repeated ends.
@@ -51,88 +54,139 @@ impl BandPass {
     }
 
     fn line_len(&self) -> usize {
-        self.size.width.next_multiple_of(LANES) + 2 * self.margin()
+        self.stride() + 2 * self.margin()
     }
 
-    /// Writes `prepare(image)`, filtered, over `image`.
+    /// Blurred rows that are kept. A power of two, so that a mask finds a row's slot.
+    fn ring_rows(&self) -> usize {
+        (2 * self.outer.len()).next_power_of_two()
+    }
+
+    /// Filters `source` into `output`. It is fastest if `workspace` starts on a cache line.
     #[inline(always)]
-    pub(crate) fn apply(
+    pub(crate) fn apply(&self, source: RowSource<'_>, output: &mut [f32], workspace: &mut [f32]) {
+        match (&self.inner[..], &self.outer[..]) {
+            // With the default lengths as constants, the loops over taps unroll.
+            (inner, outer) if inner.len() == 4 && outer.len() == 7 => {
+                self.filter(
+                    Kernels { inner: &inner[..4], outer: &outer[..7] },
+                    source,
+                    output,
+                    workspace,
+                );
+            }
+            (inner, outer) => self.filter(Kernels { inner, outer }, source, output, workspace),
+        }
+    }
+
+    #[inline(always)]
+    fn filter(
         &self,
-        image: &mut [f32],
-        prepare: impl Fn(f32) -> f32,
+        kernels: Kernels<'_>,
+        source: RowSource<'_>,
+        output: &mut [f32],
         workspace: &mut [f32],
     ) {
         let Size { width, height } = self.size;
-        let (radius, margin) = (self.outer.len() - 1, self.margin());
-        // Loads that straddle cache lines cost double.
-        let to_line_start = workspace.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
-        let (padded, lines) = workspace[to_line_start..].split_at_mut(self.padded_len());
-        let (first_row, last_row) = (radius * width, (radius + height - 1) * width);
-        for (value, &pixel) in padded[first_row..].iter_mut().zip(&*image) {
-            *value = prepare(pixel);
-        }
-        for step in 1..=radius {
-            padded.copy_within(first_row..first_row + width, first_row - step * width);
-            padded.copy_within(last_row..last_row + width, last_row + step * width);
-        }
+        let (radius, stride) = (self.outer.len() - 1, self.stride());
+        let (mut line, rest) = workspace.split_at_mut(self.line_len());
+        let (mut next_line, ring) = rest.split_at_mut(self.line_len());
+        let ring = ring.as_chunks_mut::<LANES>().0.as_chunks_mut::<2>().0;
+        let (blocks, last_slot) = (stride / LANES, self.ring_rows() - 1);
+        let slot = |y: usize| (y.min(height - 1) & last_slot) * blocks;
 
-        // The pass across runs a row behind the pass down, whose stores have settled by then.
-        let (mut ahead, mut behind) = lines.split_at_mut(2 * self.line_len());
-        for y in 0..=height {
+        self.pad(source, 0, line);
+        for y in 0..height + radius {
+            // Padding runs a row ahead, so that its stores have settled before they are read.
+            if y + 1 < height {
+                self.pad(source, y + 1, next_line);
+            }
             if y < height {
-                let (inner, outer) = ahead.split_at_mut(self.line_len());
-                for (line, kernel) in [(inner, &self.inner), (outer, &self.outer)] {
-                    for x in (0..width).step_by(LANES) {
-                        let sums = blur(padded, first_row + y * width + x, width, kernel);
-                        line[margin + x..][..LANES].copy_from_slice(&sums);
-                    }
-                    let (left, right) = (line[margin], line[margin + width - 1]);
-                    for block in (0..margin).step_by(LINE) {
-                        line[block..][..LINE].fill(left);
-                        line[margin + width + block..][..LINE].fill(right);
-                    }
+                for (block, blurred) in ring[slot(y)..][..blocks].iter_mut().enumerate() {
+                    *blurred = kernels.blur_across(&line[self.margin() - radius + block * LANES..]);
                 }
             }
-            if y > 0 {
-                self.subtract_across(behind, &mut image[(y - 1) * width..][..width]);
+            std::mem::swap(&mut line, &mut next_line);
+            let Some(y) = y.checked_sub(radius) else { continue };
+            let (whole, rest) = output[y * width..][..width].as_chunks_mut();
+            for (block, pixels) in whole.iter_mut().enumerate() {
+                *pixels = kernels.subtract_down(y, |y| &ring[slot(y) + block]);
             }
-            std::mem::swap(&mut ahead, &mut behind);
+            if !rest.is_empty() {
+                let sums = kernels.subtract_down(y, |y| &ring[slot(y) + blocks - 1]);
+                rest.copy_from_slice(&sums[..rest.len()]);
+            }
         }
     }
 
-    /// Blurs the inner and the outer of two `lines` along their length, and subtracts them.
+    /// Writes row `y` to `line` between its repeated ends.
     #[inline(always)]
-    fn subtract_across(&self, lines: &[f32], row: &mut [f32]) {
-        for (block, pixels) in row.chunks_mut(LANES).enumerate() {
-            let centre = self.margin() + block * LANES;
-            let mut sums = blur(lines, centre, 1, &self.inner);
-            let outer = blur(lines, self.line_len() + centre, 1, &self.outer);
-            for lane in 0..LANES {
-                sums[lane] -= outer[lane];
-            }
-            match pixels.first_chunk_mut() {
-                Some(whole) => *whole = sums,
-                None => pixels.copy_from_slice(&sums[..pixels.len()]),
-            }
+    fn pad(&self, source: RowSource<'_>, y: usize, line: &mut [f32]) {
+        let (margin, end) = (self.margin(), self.margin() + self.size.width);
+        source(y, &mut line[margin..end]);
+        let (first, last) = (line[margin], line[end - 1]);
+        for start in (0..margin).step_by(LINE) {
+            line[start..][..LINE].fill(first);
+            line[end + start..][..LINE].fill(last);
         }
     }
 }
 
-/// A symmetric `kernel` applied at `centre` and the lanes after it, with taps `step` apart.
-#[inline(always)]
-fn blur(values: &[f32], centre: usize, step: usize, kernel: &[f32]) -> [f32; LANES] {
-    let mut sums = [0.0; LANES];
-    let middle = &values[centre..centre + LANES];
-    for lane in 0..LANES {
-        sums[lane] = kernel[0] * middle[lane];
-    }
-    let (mut before, mut after) = (centre, centre);
-    for &weight in &kernel[1..] {
-        (before, after) = (before - step, after + step);
-        let (before, after) = (&values[before..][..LANES], &values[after..][..LANES]);
+/// The two half kernels, borrowed.
+#[derive(Clone, Copy)]
+struct Kernels<'a> {
+    inner: &'a [f32],
+    outer: &'a [f32],
+}
+
+impl Kernels<'_> {
+    /// The inner and outer blurs of the lanes that start one radius into `line`. They share their loads.
+    #[inline(always)]
+    fn blur_across(self, line: &[f32]) -> [Lanes; 2] {
+        let centre = self.outer.len() - 1;
+        let line = &line[..2 * centre + LANES];
+        let at = |start: usize| &line[start..start + LANES];
+        let (mut inner, mut outer) = ([0.0; LANES], [0.0; LANES]);
+        let middle = at(centre);
         for lane in 0..LANES {
-            sums[lane] += weight * (before[lane] + after[lane]);
+            inner[lane] = self.inner[0] * middle[lane];
+            outer[lane] = self.outer[0] * middle[lane];
         }
+        for tap in 1..self.outer.len() {
+            let (left, right) = (at(centre - tap), at(centre + tap));
+            for lane in 0..LANES {
+                outer[lane] += self.outer[tap] * (left[lane] + right[lane]);
+            }
+            if let Some(&inner_weight) = self.inner.get(tap) {
+                for lane in 0..LANES {
+                    inner[lane] += inner_weight * (left[lane] + right[lane]);
+                }
+            }
+        }
+        [inner, outer]
     }
-    sums
+
+    /// The inner blur less the outer at row `y`, from the rows that were blurred across.
+    #[inline(always)]
+    fn subtract_down<'a>(self, y: usize, row: impl Fn(usize) -> &'a [Lanes; 2]) -> Lanes {
+        let mut sums = [0.0; LANES];
+        let [inner, outer] = row(y);
+        for lane in 0..LANES {
+            sums[lane] = self.inner[0] * inner[lane] - self.outer[0] * outer[lane];
+        }
+        for tap in 1..self.inner.len() {
+            let (above, below) = (row(y.saturating_sub(tap)), row(y + tap));
+            for lane in 0..LANES {
+                sums[lane] += self.inner[tap] * (above[0][lane] + below[0][lane])
+                    - self.outer[tap] * (above[1][lane] + below[1][lane]);
+            }
+        }
+        for tap in self.inner.len()..self.outer.len() {
+            let (above, below) = (row(y.saturating_sub(tap)), row(y + tap));
+            for lane in 0..LANES {
+                sums[lane] -= self.outer[tap] * (above[1][lane] + below[1][lane]);
+            }
+        }
+        sums
+    }
 }

@@ -1,9 +1,14 @@
 use std::ops::RangeInclusive;
 
-use gaborface_tensor::{Image, Pixel, Size, simd};
+use gaborface_tensor::{ImageView, Pixel, Size, simd};
+
+use crate::vectorised;
 
 /// The most pixels that an image may have.
 const MAX_PIXELS: usize = 200_000_000;
+
+/// The longest side, so that an `f32` still resolves positions between pixels.
+const MAX_SIDE: usize = 1_000_000;
 
 /// Why an image could not be aligned, resized or normalised.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -28,7 +33,7 @@ pub enum PreprocessError {
         least: usize,
     },
     /// An image has too many pixels.
-    #[error("a size of {0} is over the limit of {limit} megapixels; use a smaller one", limit = MAX_PIXELS / 1_000_000)]
+    #[error("a size of {0} is over the limit of {limit} megapixels or {MAX_SIDE} px a side; use a smaller one", limit = MAX_PIXELS / 1_000_000)]
     TooLarge(Size),
     /// An image or a mask does not have the plan's size.
     #[error("the plan is for {expected} pixels, not {found}; resize, or make another plan")]
@@ -93,18 +98,18 @@ pub(crate) fn check_setting(
 pub(crate) fn check_size(size: Size, least: usize) -> Result<(), PreprocessError> {
     if size.width.min(size.height) < least {
         Err(PreprocessError::TooSmall { size, least })
-    } else if size.area() > MAX_PIXELS {
+    } else if size.area() > MAX_PIXELS || size.width.max(size.height) > MAX_SIDE {
         Err(PreprocessError::TooLarge(size))
     } else {
         Ok(())
     }
 }
 
-/// Passes on a resampled image, unless a NaN or an infinity of its source has reached it.
-pub(crate) fn check_finite<T: Pixel>(image: Image<T>) -> Result<Image<T>, PreprocessError> {
-    let finite = simd::arch().dispatch(
+pub(crate) fn check_finite<T: Pixel>(image: ImageView<'_, T>) -> Result<(), PreprocessError> {
+    let finite = vectorised(
+        simd::arch(),
         #[inline(always)]
-        || image.view().is_finite(),
+        || image.is_finite(),
     );
-    finite.then_some(image).ok_or(PreprocessError::NonFinite)
+    finite.then_some(()).ok_or(PreprocessError::NonFinite)
 }

@@ -37,12 +37,13 @@ mod align;
 mod band_pass;
 mod elementary;
 mod error;
+mod gather;
 mod lighting;
 mod resample;
 mod resize;
 mod similarity;
 #[cfg(test)]
-mod testing;
+mod tests;
 mod warp;
 
 pub use align::{Geometry, align};
@@ -51,3 +52,9 @@ pub use lighting::{LightingParams, LightingPlan, LightingScratch};
 pub use resize::resize;
 pub use similarity::Similarity;
 pub use warp::warp;
+
+/// Runs `kernel` on `arch`. Without the `FnOnce` bound, a closure is called through a shim that is
+/// not always inlined, and then loses the vector instructions.
+fn vectorised<R>(arch: gaborface_tensor::simd::Arch, kernel: impl FnOnce() -> R) -> R {
+    arch.dispatch(kernel)
+}

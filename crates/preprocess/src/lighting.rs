@@ -1,12 +1,15 @@
 //! The lighting chain of Tan and Triggs.
 
+use std::any::Any;
+
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
-use crate::PreprocessError;
-use crate::band_pass::{self, BandPass};
-use crate::elementary::{log2, pow, smaller, tanh};
-use crate::error::{check_setting, check_size};
+use crate::band_pass::{self, BandPass, LINE, RowSource};
+use crate::elementary::{log2, powers_of, smaller, squash};
+use crate::error::{check_finite, check_setting, check_size};
+use crate::gather::gather;
+use crate::{PreprocessError, vectorised};
 
 /// An image whose range is below this share of its peak holds only rounding errors.
 const FLAT_RANGE: f32 = 1e-5;
@@ -88,7 +91,7 @@ impl LightingPlan {
 
     /// Working memory for [`normalise_into`](Self::normalise_into).
     pub fn scratch(&self) -> LightingScratch {
-        LightingScratch(vec![0.0; self.band_pass.workspace_len()])
+        LightingScratch(vec![0.0; self.workspace_len()])
     }
 
     /// Normalises `image`, whose values are brightness on any scale. Negative or non-finite values
@@ -115,19 +118,25 @@ impl LightingPlan {
         if expected != found {
             return Err(PreprocessError::OutputLength { expected, found });
         }
-        self.arch.dispatch(
+        // The chain ignores the input's scale, and a peak of 1 keeps every step in range.
+        let peak = vectorised(
+            self.arch,
             #[inline(always)]
-            || {
-                for (values, row) in output.chunks_exact_mut(self.size.width).zip(image.rows()) {
-                    for (value, pixel) in values.iter_mut().zip(row) {
-                        // Adding zero turns −0 into 0.
-                        *value = pixel.to_f32() + 0.0;
-                    }
-                }
-            },
-        );
-        scratch.0.resize(self.band_pass.workspace_len(), 0.0);
-        self.normalise_in_place(output, &mut scratch.0)
+            || self.checked_peak(image),
+        )?;
+        if as_byte(&T::default()).is_none() {
+            let lift = |y, lifted: &mut [f32]| self.apply_gamma(image.row(y), peak, lifted);
+            return self.filter_and_equalise(&lift, scratch, output);
+        }
+        let mut table = [0.0; 256];
+        self.apply_gamma(&std::array::from_fn::<_, 256, _>(|byte| byte as u8), peak, &mut table);
+        let look_up = |pixel: T| table[usize::from(as_byte(&pixel).unwrap_or(0))];
+        let lift = |y, lifted: &mut [f32]| gather(image.row(y), lifted, look_up);
+        self.filter_and_equalise(&lift, scratch, output)
+    }
+
+    fn workspace_len(&self) -> usize {
+        LINE + self.size.area().max(self.band_pass.workspace_len())
     }
 
     fn check_same_size(&self, found: Size) -> Result<(), PreprocessError> {
@@ -135,58 +144,32 @@ impl LightingPlan {
         if found == self.size { Ok(()) } else { Err(wrong) }
     }
 
-    fn normalise_in_place(
-        &self,
-        image: &mut [f32],
-        workspace: &mut [f32],
-    ) -> Result<(), PreprocessError> {
-        self.arch.dispatch(
-            #[inline(always)]
-            || {
-                // The chain ignores the input's scale, and a peak of 1 keeps every step in range.
-                let gain = self.checked_peak(image)?.recip();
-                let gamma = self.params.gamma;
-                self.band_pass.apply(
-                    image,
-                    #[inline(always)]
-                    |pixel| {
-                        let pixel = pixel * gain;
-                        if gamma == 0.0 { log2(pixel + 1.0 / 256.0) } else { pow(pixel, gamma) }
-                    },
-                    workspace,
-                );
-                if let Some(mask) = &self.mask {
-                    for (value, &keep) in image.iter_mut().zip(mask) {
-                        *value = if keep { *value } else { 0.0 };
-                    }
-                }
-                self.equalise(image, &mut workspace[..image.len()])
-            },
-        )
-    }
-
     /// The brightest value of an image that is fit to be normalised.
     #[inline(always)]
-    fn checked_peak(&self, image: &[f32]) -> Result<f32, PreprocessError> {
+    fn checked_peak<T: Pixel>(&self, image: ImageView<'_, T>) -> Result<f32, PreprocessError> {
         // Bits sort as non-negative floats do, and put every other float at or above infinity.
+        // Adding zero turns −0 into 0.
+        let bits = |pixel: &T| (pixel.to_f32() + 0.0).to_bits();
         let (mut low, mut peak) = (u32::MAX, 0);
-        for value in image {
-            (low, peak) = (low.min(value.to_bits()), peak.max(value.to_bits()));
+        // One long run saves a reduction for each row.
+        let whole = image.as_contiguous();
+        for row in whole.into_iter().chain(image.rows().filter(|_| whole.is_none())) {
+            for pixel in row {
+                (low, peak) = (low.min(bits(pixel)), peak.max(bits(pixel)));
+            }
         }
         if peak >= f32::INFINITY.to_bits() {
-            let finite = image.iter().all(|value| value.is_finite());
-            return Err(if finite {
-                PreprocessError::Negative
-            } else {
-                PreprocessError::NonFinite
-            });
+            check_finite(image)?;
+            return Err(PreprocessError::Negative);
         }
         let mut high = peak;
         if let Some(mask) = &self.mask {
             (low, high) = (u32::MAX, 0);
-            for (value, &keep) in image.iter().zip(mask) {
-                low = low.min(if keep { value.to_bits() } else { u32::MAX });
-                high = high.max(if keep { value.to_bits() } else { 0 });
+            for (row, mask) in image.rows().zip(mask.chunks(self.size.width)) {
+                for (pixel, &keep) in row.iter().zip(mask) {
+                    low = low.min(if keep { bits(pixel) } else { u32::MAX });
+                    high = high.max(if keep { bits(pixel) } else { 0 });
+                }
             }
         }
         let [low, high, peak] = [low, high, peak].map(f32::from_bits);
@@ -194,13 +177,55 @@ impl LightingPlan {
         if flat { Err(PreprocessError::Flat) } else { Ok(peak) }
     }
 
+    /// Step 1, on `pixels` divided by `peak`.
+    fn apply_gamma<T: Pixel>(&self, pixels: &[T], peak: f32, lifted: &mut [f32]) {
+        let (gain, gamma) = (peak.recip(), self.params.gamma);
+        vectorised(
+            self.arch,
+            #[inline(always)]
+            || {
+                if gamma == 0.0 {
+                    for (lifted, pixel) in lifted.iter_mut().zip(pixels) {
+                        *lifted = log2(pixel.to_f32() * gain + 1.0 / 256.0);
+                    }
+                } else {
+                    powers_of(pixels, gain, gamma, lifted);
+                }
+            },
+        );
+    }
+
+    /// Steps 2 to 5, on the rows that `lift` writes.
+    fn filter_and_equalise(
+        &self,
+        lift: RowSource<'_>,
+        scratch: &mut LightingScratch,
+        output: &mut [f32],
+    ) -> Result<(), PreprocessError> {
+        scratch.0.resize(self.workspace_len(), 0.0);
+        // Loads that straddle cache lines cost double.
+        let to_line_start = scratch.0.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
+        let workspace = &mut scratch.0[to_line_start..];
+        vectorised(
+            self.arch,
+            #[inline(always)]
+            || {
+                self.band_pass.apply(lift, output, workspace);
+                if let Some(mask) = &self.mask {
+                    for (value, &keep) in output.iter_mut().zip(mask) {
+                        *value = if keep { *value } else { 0.0 };
+                    }
+                }
+                self.equalise(output, &mut workspace[..output.len()])
+            },
+        )
+    }
+
     /// Steps 3 to 5. One power serves both means: min(τ, |I| / a)^α = min(τ^α, |I|^α / a^α).
     #[inline(always)]
     fn equalise(&self, image: &mut [f32], powers: &mut [f32]) -> Result<(), PreprocessError> {
         let LightingParams { alpha, tau, .. } = self.params;
-        for (power, value) in powers.iter_mut().zip(&*image) {
-            *power = pow(value.abs(), alpha);
-        }
+        powers_of(image, 1.0, alpha, powers);
         let first_mean = self.capped_mean(powers, f32::INFINITY);
         let cap = f64::from(tau).powf(alpha.into()) * first_mean;
         let both_means = self.capped_mean(powers, cap as f32);
@@ -208,10 +233,7 @@ impl LightingPlan {
             return Err(PreprocessError::Flat);
         }
         let gain = both_means.powf(-f64::from(alpha).recip()) / f64::from(tau);
-        let gain = (gain as f32).min(f32::MAX);
-        for value in image {
-            *value = tau * tanh(*value * gain);
-        }
+        squash(image, gain as f32, tau);
         Ok(())
     }
 
@@ -224,4 +246,10 @@ impl LightingPlan {
         }
         total / self.kept as f64
     }
+}
+
+/// The pixel, if its type is `u8`. This is settled at compile time.
+#[inline(always)]
+fn as_byte<T: Pixel>(pixel: &T) -> Option<u8> {
+    (pixel as &dyn Any).downcast_ref().copied()
 }

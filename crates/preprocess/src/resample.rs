@@ -5,6 +5,9 @@ use std::ops::Range;
 use gaborface_tensor::simd::Arch;
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
+use crate::gather::gather;
+use crate::vectorised;
+
 /// The weights of one axis. Every output has a run of the same length.
 pub(crate) struct Axis {
     /// The inputs that are read.
@@ -29,7 +32,7 @@ impl Axis {
         let first = |output| floor(centre(output) - reach) + 1;
         let run = (2.0 * reach).ceil() as usize;
         // Whole vectors, for `resample_row`.
-        let taps = if run <= 4 { run.next_power_of_two() } else { run.next_multiple_of(8) };
+        let taps = if run <= 4 { run.next_power_of_two().max(2) } else { run.next_multiple_of(8) };
         let span = clamp(first(0))..clamp(first(outputs - 1) + run as i64 - 1) + 1;
         let mut starts = Vec::with_capacity(outputs);
         let mut weights = vec![0.0; outputs * taps];
@@ -51,7 +54,7 @@ impl Axis {
     fn run(&self, output: usize) -> (usize, &[f32]) {
         let weights = &self.weights[output * self.taps..][..self.taps];
         let used = weights.iter().rposition(|&weight| weight > 0.0).map_or(0, |last| last + 1);
-        (self.span.start + self.starts[output] as usize, &weights[..used])
+        (self.starts[output] as usize, &weights[..used])
     }
 }
 
@@ -60,6 +63,7 @@ fn floor(value: f64) -> i64 {
     value as i64 - i64::from(value < (value as i64) as f64)
 }
 
+/// The pass across is the dearer one, so it runs on whichever has fewer rows, input or output.
 pub(crate) fn resample<T: Pixel, U: Pixel>(
     arch: Arch,
     image: ImageView<'_, T>,
@@ -68,41 +72,70 @@ pub(crate) fn resample<T: Pixel, U: Pixel>(
 ) -> Image<U> {
     let size = Size::new(across.starts.len(), down.starts.len());
     let mut output = Image::filled(size, U::default());
-    let mut blended = vec![0.0; across.span.len() + across.taps];
-    let mut partial = vec![0.0; size.width * across.taps.min(4)];
-    arch.dispatch(
+    let mut line = vec![0.0; across.span.len() + across.taps];
+    let mut partial = vec![0.0; size.width * across.taps.min(8)];
+    let source = |row: usize| &image.row(down.span.start + row)[across.span.clone()];
+    vectorised(
+        arch,
         #[inline(always)]
         || {
-            for y in 0..size.height {
-                let (top, weights) = down.run(y);
-                let row = |tap: usize| &image.row(top + tap)[across.span.clone()];
-                blend_rows(row, weights, &mut blended[..across.span.len()]);
-                resample_row(&blended, across, &mut partial, output.row_mut(y));
+            if down.taps == 2 && down.span.len() < size.height {
+                // The two input rows in use, resampled, each in the slot of its parity.
+                let mut recent = [vec![0.0; size.width], vec![0.0; size.width]];
+                let mut done = 0;
+                for y in 0..size.height {
+                    let (top, weights) = down.run(y);
+                    while done < top + weights.len() {
+                        for (value, pixel) in line.iter_mut().zip(source(done)) {
+                            *value = pixel.to_f32();
+                        }
+                        resample_row(&line, across, &mut partial, &mut recent[done % 2]);
+                        done += 1;
+                    }
+                    let rows = [&recent[top % 2][..], &recent[(top + weights.len() - 1) % 2]];
+                    blend(rows, weights, output.row_mut(y), |_, sum| U::from_f32(sum));
+                }
+            } else {
+                for y in 0..size.height {
+                    let (top, weights) = down.run(y);
+                    for (pair, weights) in weights.chunks(2).enumerate() {
+                        let upper = top + 2 * pair;
+                        let rows = [source(upper), source(upper + weights.len() - 1)];
+                        blend(
+                            rows,
+                            weights,
+                            &mut line,
+                            |old, sum| if pair == 0 { sum } else { old + sum },
+                        );
+                    }
+                    resample_row(&line, across, &mut partial, output.row_mut(y));
+                }
             }
         },
     );
     output
 }
 
-/// `sums` ← Σ `weights[tap]` · `row(tap)`, two rows at a time to halve the traffic on `sums`.
+/// Each output becomes `update(output, weighted sum of the rows)`, for one or two `weights`.
 #[inline(always)]
-fn blend_rows<'a, T: Pixel>(row: impl Fn(usize) -> &'a [T], weights: &[f32], sums: &mut [f32]) {
-    for (pair, weights) in weights.chunks(2).enumerate() {
-        let (upper, lower) = (row(2 * pair), row(2 * pair + weights.len() - 1));
-        let (upper_weight, lower_weight) = (weights[0], weights.get(1).copied().unwrap_or(0.0));
-        for ((sum, upper), lower) in sums.iter_mut().zip(upper).zip(lower) {
-            let term = upper_weight * upper.to_f32() + lower_weight * lower.to_f32();
-            *sum = if pair == 0 { term } else { *sum + term };
-        }
+fn blend<T: Pixel, U: Copy>(
+    [upper, lower]: [&[T]; 2],
+    weights: &[f32],
+    outputs: &mut [U],
+    update: impl Fn(U, f32) -> U,
+) {
+    let (upper_weight, lower_weight) = (weights[0], weights.get(1).copied().unwrap_or(0.0));
+    for ((output, upper), lower) in outputs.iter_mut().zip(upper).zip(lower) {
+        *output = update(*output, upper_weight * upper.to_f32() + lower_weight * lower.to_f32());
     }
 }
 
 #[inline(always)]
 fn resample_row<U: Pixel>(row: &[f32], axis: &Axis, partial: &mut [f32], output: &mut [U]) {
     match axis.taps {
-        1 => short_runs::<1, U>(row, axis, partial, output),
         2 => short_runs::<2, U>(row, axis, partial, output),
         4 => short_runs::<4, U>(row, axis, partial, output),
+        8 => short_runs::<8, U>(row, axis, partial, output),
         _ => long_runs(row, axis, partial, output),
     }
 }
@@ -116,9 +149,8 @@ fn short_runs<const TAPS: usize, U: Pixel>(
     output: &mut [U],
 ) {
     let (runs, _) = partial.as_chunks_mut::<TAPS>();
-    for (run, &start) in runs.iter_mut().zip(&axis.starts) {
-        run.copy_from_slice(&row[start as usize..start as usize + TAPS]);
-    }
+    let run_at = |start: usize| row[start..start + TAPS].try_into().expect("a run of that length");
+    gather(&axis.starts, runs, |start| run_at(start as usize));
     let (weights, _) = axis.weights.as_chunks::<TAPS>();
     for ((pixel, run), weights) in output.iter_mut().zip(&*runs).zip(weights) {
         let mut sum = run[0] * weights[0];

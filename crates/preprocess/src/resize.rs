@@ -3,9 +3,9 @@
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
-use crate::PreprocessError;
 use crate::error::{check_finite, check_size};
 use crate::resample::{Axis, resample};
+use crate::{PreprocessError, vectorised};
 
 /// Stretches the whole of `image` to `size`. Along an axis that shrinks, each pixel is the mean of
 /// the area that it covers; along one that grows, pixels are interpolated linearly.
@@ -29,11 +29,37 @@ pub(crate) fn resize_on<T: Pixel>(
     let source = image.size();
     check_size(source, 1)?;
     check_size(size, 1)?;
-    if source == size {
-        return check_finite(image.to_image());
-    }
-    let (across, down) = (axis(source.width, size.width), axis(source.height, size.height));
-    check_finite(resample(arch, image, &across, &down))
+    let resized = if source == size {
+        image.to_image()
+    } else if source == Size::new(2 * size.width, 2 * size.height) {
+        halve(arch, image, size)
+    } else {
+        resample(arch, image, &axis(source.width, size.width), &axis(source.height, size.height))
+    };
+    // Every pixel reaches the output, so the smaller image will do.
+    check_finite(if source.area() < size.area() { image } else { resized.view() })?;
+    Ok(resized)
+}
+
+/// The step of an image pyramid, which needs no table of weights.
+fn halve<T: Pixel>(arch: Arch, image: ImageView<'_, T>, size: Size) -> Image<T> {
+    let mut output = Image::filled(size, T::default());
+    vectorised(
+        arch,
+        #[inline(always)]
+        || {
+            for y in 0..size.height {
+                let (upper, lower) =
+                    (image.row(2 * y).as_chunks().0, image.row(2 * y + 1).as_chunks().0);
+                for ((pixel, [a, b]), [c, d]) in output.row_mut(y).iter_mut().zip(upper).zip(lower)
+                {
+                    *pixel =
+                        T::from_f32(0.25 * (a.to_f32() + b.to_f32() + c.to_f32() + d.to_f32()));
+                }
+            }
+        },
+    );
+    output
 }
 
 fn axis(inputs: usize, outputs: usize) -> Axis {

@@ -10,7 +10,7 @@ use nalgebra::{Point2, Similarity2, Vector2};
 
 use crate::error::{check_finite, check_setting, check_size};
 use crate::resample::{Axis, resample};
-use crate::{PreprocessError, Similarity};
+use crate::{PreprocessError, Similarity, vectorised};
 
 /// The image of `size` that shows `image` moved by `transform`, which takes source coordinates to
 /// output coordinates.
@@ -56,7 +56,9 @@ pub(crate) fn warp_on<T: Pixel>(
 
     let mut to_grid = to_source.append_scaling(spacing.recip());
     to_grid.isometry.translation.vector -= Vector2::new(columns.first as f64, rows.first as f64);
-    check_finite(interpolate(arch, &grid, &to_grid, [columns.edge(), rows.edge()], size))
+    let warped = interpolate(arch, &grid, &to_grid, [columns.edge(), rows.edge()], size);
+    check_finite(warped.view())?;
+    Ok(warped)
 }
 
 /// Deviations at which the Gaussian is cut.
@@ -124,7 +126,8 @@ fn copy_grid<T: Pixel>(
     rows: &GridLines,
 ) -> Image<f32> {
     let mut grid = Image::filled(Size::new(columns.count, rows.count), 0.0);
-    arch.dispatch(
+    vectorised(
+        arch,
         #[inline(always)]
         || {
             for line in 0..rows.count {
@@ -153,12 +156,14 @@ fn interpolate<T: Pixel>(
 ) -> Image<T> {
     let mut output = Image::filled(size, T::default());
     let width = grid.size().width;
-    let lower_rows = &grid.as_slice()[width..];
-    let upper_rows = &grid.as_slice()[..lower_rows.len()];
     let step = (to_grid * Vector2::x()).cast::<f32>();
-    arch.dispatch(
+    vectorised(
+        arch,
         #[inline(always)]
         || {
+            // Of equal length, so that one bounds check serves both.
+            let lower_rows = &grid.as_slice()[width..];
+            let upper_rows = &grid.as_slice()[..lower_rows.len()];
             let (mut across, mut down, mut corners) = ([0.0; BATCH], [0.0; BATCH], [0u32; BATCH]);
             let (mut upper, mut lower) = ([[0.0f32; 2]; BATCH], [[0.0f32; 2]; BATCH]);
             for y in 0..size.height {
@@ -195,6 +200,7 @@ fn split(position: f32, edge: f32) -> (u32, f32) {
     const SHIFT: f32 = 8_388_608.0;
     let position = if position > 0.0 { position } else { 0.0 };
     let position = if position < edge { position } else { edge };
-    let whole = position.floor();
+    let nearest = (position + SHIFT) - SHIFT;
+    let whole = if nearest > position { nearest - 1.0 } else { nearest };
     ((whole + SHIFT).to_bits() - SHIFT.to_bits(), position - whole)
 }
