@@ -7,7 +7,7 @@ use crate::error::require;
 use crate::holistic::{Discriminant, Holistic};
 use crate::{
     Error, Extractor, Face, FaceProblem, Features, Geometry, LightingParams, Model, Result,
-    TrainOptions, training,
+    TrainOptions, memory, training,
 };
 
 /// The longest side of a crop, in pixels.
@@ -124,6 +124,7 @@ impl Recipe {
         options: TrainOptions<'_>,
     ) -> Result<Model> {
         self.check()?;
+        memory::check(self, labels)?;
         training::train(self, crate::face::checked(faces, self.crop.size)?, labels, options)
     }
 }

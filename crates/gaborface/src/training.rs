@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::calibration::Calibration;
 use crate::model::Learned;
-use crate::{Error, Face, Method, Model, Recipe, Result, duplicates, memory};
+use crate::{Error, Face, Method, Model, Recipe, Result, duplicates};
 
 /// What to do during training, beyond the recipe.
 #[derive(Clone, Copy, Default)]
@@ -127,7 +127,6 @@ pub(crate) fn train(
     if labels.len() != faces.len() {
         return Err(Error::LabelCount { labels: labels.len(), faces: faces.len() });
     }
-    memory::check(recipe, labels)?;
     let conflicting = duplicates::under_several_names(&faces, labels)?;
     let kept: Vec<usize> =
         (0..faces.len()).filter(|face| conflicting.binary_search(face).is_err()).collect();
