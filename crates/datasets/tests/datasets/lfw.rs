@@ -1,0 +1,66 @@
+use std::fs;
+
+use gaborface_datasets::{Error, LfwFolds, LfwOpen};
+use tempfile::TempDir;
+
+use crate::put;
+
+const GREY: &str = "P2 1 1 255 9\n";
+const COLOUR: &str = "P3 1 1 255 9 0 0\n";
+
+fn copy(editions: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (edition, content) in editions {
+        for (name, images) in [("Ada", 22), ("Bo", 1), ("Cy", 2), ("Di", 1)] {
+            (1..=images).for_each(|image| {
+                put(&folder, &format!("{edition}/{name}/{name}_{image:04}.jpg"), content)
+            });
+        }
+    }
+    put(&folder, "peopleDevTrain.txt", "2\nAda\t22\nBo\t1\n");
+    put(&folder, "peopleDevTest.txt", "2\nCy\t2\nDi\t1\n");
+    put(&folder, "people.txt", "2\n2\nAda\t22\nBo\t1\n2\nCy\t2\nDi\t1\n");
+    put(&folder, "pairs.txt", "2\t1\nAda\t1\t22\nAda\t2\tBo\t1\nCy\t1\t2\nCy\t1\tDi\t1\n");
+    folder
+}
+
+#[test]
+fn the_open_split_is_found_from_above_and_within() {
+    let folder = copy(&[("lfw", COLOUR), ("lfw2", GREY)]);
+    for start in ["", "lfw2", "lfw2/Ada"] {
+        let lfw = LfwOpen::open(folder.path().join(start)).unwrap();
+        assert_eq!((lfw.training.len(), lfw.gallery, lfw.probes), (20, vec![20, 22], vec![21]));
+        assert!(
+            lfw.samples[0].path.ends_with("lfw2/Ada/Ada_0001.jpg")
+                && lfw.preflight.notes.is_empty()
+        );
+    }
+}
+
+#[test]
+fn other_editions_are_refused_or_flagged() {
+    let error = LfwOpen::open(copy(&[("lfw-a", COLOUR)])).unwrap_err();
+    assert!(matches!(error, Error::WrongEdition { .. }), "{error}");
+    let notes = LfwOpen::open(copy(&[("lfw", GREY)])).unwrap().preflight.notes;
+    assert!(notes[0].contains("only because its images are grey"));
+}
+
+#[test]
+fn folds_keep_their_pairs_and_never_share_a_person() {
+    let folder = copy(&[("lfw-a", GREY)]);
+    fs::remove_file(folder.path().join("lfw-a/Ada/Ada_0022.jpg")).unwrap();
+    let lfw = LfwFolds::open(&folder).unwrap();
+    assert_eq!((lfw.training(0).len(), lfw.training(1).len()), (3, 22));
+    for fold in &lfw.folds {
+        assert_eq!(fold.pairs.iter().map(|pair| pair.same).collect::<Vec<_>>(), [true, false]);
+    }
+    assert_eq!(lfw.preflight.missing_files, ["Ada_0022"]);
+
+    put(&folder, "pairs.txt", "2\t1\nAda\t1\tCy\t1\n");
+    assert!(
+        LfwFolds::open(&folder)
+            .unwrap_err()
+            .to_string()
+            .contains("line 2: the pair is not within one fold")
+    );
+}
