@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use crate::scores::{Lists, Scores};
+use crate::scores::{BLOCK, Lists, Scores};
 use crate::{Comparisons, EvalError};
 
 const MOST_BINS: usize = 1 << 16;
@@ -54,7 +54,11 @@ impl Histograms {
         };
         let mut genuine = vec![0; bins];
         count(&genuine_scores, &mut genuine);
-        Ok(Self { range: low..=high, genuine, impostor: scores.count_impostors(bins, count)? })
+        Ok(Self {
+            range: low..=high,
+            genuine,
+            impostor: scores.count_impostors(bins, BLOCK, count)?,
+        })
     }
 }
 

@@ -58,7 +58,9 @@ impl Roc {
 
         let slots = Slots::new(&edges);
         let mut impostors_from =
-            scores.count_impostors(slots.len(), |block, counts| slots.count(block, counts))?;
+            scores.count_impostors(slots.len(), slots.batch(), |batch, counts| {
+                slots.count(batch, counts)
+            })?;
         (1..slots.len()).rev().for_each(|slot| impostors_from[slot - 1] += impostors_from[slot]);
         if impostors_from[0] == 0 {
             return Err(EvalError::NoImpostors);

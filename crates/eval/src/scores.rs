@@ -15,25 +15,34 @@ pub(crate) trait Scores: Sync {
     /// Visits one of `parts` similar shares of the impostor scores.
     fn visit_impostors(&self, part: usize, parts: usize, visit: impl FnMut(&[f32]));
 
-    /// Counts the impostor scores into `bins` bins on all threads; `count` adds a run of them.
+    /// Counts the impostor scores into `bins` bins on all threads; `count` adds up to `batch`
+    /// of them at a time.
     fn count_impostors(
         &self,
         bins: usize,
+        batch: usize,
         count: impl Fn(&[f32], &mut [u64]) + Sync,
     ) -> Result<Vec<u64>, EvalError> {
         // A thread has bins of its own, so it must have many more scores than bins.
         let parts = self.impostor_bound() / (4 * bins).max(1 << 14);
         let parts = parts.clamp(1, rayon::current_num_threads());
         let count_part = |part| {
-            let (mut counts, mut checked) = (vec![0; bins], Ok(()));
-            self.visit_impostors(part, parts, |run| {
-                for block in run.chunks(BLOCK) {
-                    match EvalError::check_scores(block) {
-                        Ok(()) => count(block, &mut counts),
-                        refused => checked = refused,
-                    }
+            let (mut counts, mut waiting, mut checked) = (vec![0; bins], Vec::new(), Ok(()));
+            let mut flush = |waiting: &mut Vec<f32>| {
+                match EvalError::check_scores(waiting) {
+                    Ok(()) => count(waiting, &mut counts),
+                    refused => checked = refused,
                 }
+                waiting.clear();
+            };
+            self.visit_impostors(part, parts, |mut run| {
+                while let Some(filling) = run.split_off(..batch - waiting.len()) {
+                    waiting.extend_from_slice(filling);
+                    flush(&mut waiting);
+                }
+                waiting.extend_from_slice(run);
             });
+            flush(&mut waiting);
             checked.map(|()| counts)
         };
         let add = |mut total: Vec<u64>, part: Vec<u64>| {
@@ -44,7 +53,7 @@ pub(crate) trait Scores: Sync {
     }
 }
 
-/// The most scores that are counted at once: few enough to stay in the first-level cache.
+/// A number of scores that is small enough to stay in the first-level cache.
 pub(crate) const BLOCK: usize = 256;
 
 /// Scores that the caller has already told apart.

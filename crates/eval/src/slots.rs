@@ -3,7 +3,8 @@
 //! A float's bits, rearranged to sort as an integer, are its *key*. The key's top bits choose a
 //! cell, and each cell is cut into about as many buckets as it has edges, so that the table
 //! follows any distribution of scores. A bucket knows its first edge; the few after it are
-//! compared all at once.
+//! compared all at once. Where the tables outgrow the cache, scores are first dealt into groups
+//! of neighbouring buckets.
 
 use crate::scores::BLOCK;
 
@@ -12,6 +13,10 @@ const CELL_SHIFT: u32 = 20;
 const CELLS: usize = 1 << (32 - CELL_SHIFT);
 /// Edges compared at once.
 const WINDOW: usize = 4;
+/// The most edges whose tables are expected to stay in the cache.
+const CACHED_EDGES: usize = 1 << 17;
+/// The most groups that scores are dealt into.
+const GROUPS: usize = 512;
 
 /// An integer that sorts as `score` does. Adding zero makes −0 equal to +0.
 #[inline(always)]
@@ -64,9 +69,32 @@ impl Slots {
         2 * (self.edges.len() - WINDOW) + 1
     }
 
-    /// Adds up to [`BLOCK`] scores to their slots' counts. Each step is a loop of its own, so that
-    /// its cache misses overlap when the tables are large.
+    /// How many scores [`count`](Self::count) should be given at a time.
+    pub fn batch(&self) -> usize {
+        if self.edges.len() <= CACHED_EDGES { BLOCK } else { (4 * self.edges.len()).min(1 << 23) }
+    }
+
+    /// Adds `scores` to their slots' counts.
     pub fn count(&self, scores: &[f32], counts: &mut [u64]) {
+        if scores.len() <= BLOCK {
+            return self.count_block(scores, counts);
+        }
+        let shift = self.starts.len().div_ceil(GROUPS).next_power_of_two().ilog2();
+        let group = |score: f32| bucket(&self.cells, key(score)) >> shift;
+        let mut next = [0; GROUPS + 1];
+        scores.iter().for_each(|&score| next[group(score) + 1] += 1);
+        (1..GROUPS).for_each(|at| next[at] += next[at - 1]);
+        let mut dealt = vec![0.0; scores.len()];
+        for &score in scores {
+            let place = &mut next[group(score)];
+            dealt[*place] = score;
+            *place += 1;
+        }
+        dealt.chunks(BLOCK).for_each(|block| self.count_block(block, counts));
+    }
+
+    /// Each step is a loop of its own, so that its cache misses overlap.
+    fn count_block(&self, scores: &[f32], counts: &mut [u64]) {
         let (mut keys, mut places) = ([0; BLOCK], [0; BLOCK]);
         let (keys, places) = (&mut keys[..scores.len()], &mut places[..scores.len()]);
         keys.iter_mut().zip(scores).for_each(|(slot, &score)| *slot = key(score));

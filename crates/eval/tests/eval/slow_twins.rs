@@ -63,6 +63,23 @@ fn the_roc_matches_counting_at_every_threshold() {
 }
 
 #[test]
+fn many_genuine_scores_match_a_binary_search() {
+    let mut random = Rng::with_seed(1);
+    let [genuine, mut impostor] =
+        [140_000, 600_000].map(|count| (0..count).map(|_| random.f32() - 0.3).collect::<Vec<_>>());
+    let roc = Roc::new(&genuine, &impostor).unwrap();
+    impostor.sort_unstable_by(f32::total_cmp);
+    let twice_the_wins = |&own: &f32| {
+        impostor.partition_point(|&other| other < own)
+            + impostor.partition_point(|&other| other <= own)
+    };
+    assert_eq!(
+        roc.auc(),
+        genuine.iter().map(twice_the_wins).sum::<usize>() as f64 / (2.0 * 140_000.0 * 600_000.0)
+    );
+}
+
+#[test]
 fn every_choice_of_pairs_matches_plain_loops() {
     for seed in 0..8 {
         let mut random = Rng::with_seed(seed);
