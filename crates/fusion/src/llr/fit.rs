@@ -9,8 +9,8 @@ use crate::error::{self, FusionError};
 
 /// The least slope, as a share of the smaller of the slopes at the two means.
 const LEAST_SLOPE: f64 = 0.1;
-/// The low level lies this many deviations under the genuine mean, past all but 0.6% of them.
-const LOW_DEVIATIONS: f64 = 2.5;
+/// The low level lies this many deviations under the genuine mean, past all but 0.13% of them.
+const LOW_DEVIATIONS: f64 = 3.0;
 /// The high level lies this many deviations over the impostor mean, past all but 0.003% of them.
 const HIGH_DEVIATIONS: f64 = 4.0;
 /// The room for disagreement gained with each deviation of the level, for each unit of squared
@@ -56,11 +56,13 @@ impl LlrParams {
         let means = directions.tr_mul(&gaussians.gap);
         let linear = means.component_div(&variances);
         let quadratic = variances.map(|variance| 0.5 - 0.5 / variance);
+        let fisher = means.component_div(&variances.add_scalar(1.0));
         let axis = |index: usize| Axis {
             weights: unscaled(directions.column(index).into()),
             linear: linear[index] as f32,
             quadratic: quadratic[index] as f32,
             slope: (2.0 * quadratic[index] * means[index]) as f32,
+            fisher: (fisher[index] / fisher.dot(&means)) as f32,
         };
 
         let level_weights = &gaussians.gap / gaussians.gap.norm_squared();

@@ -21,7 +21,7 @@ use crate::error::{self, FusionError};
 ///    slope; beyond, the line continues at that slope. The fused score always rises along d.
 /// 2. A pair's *level* is a weighted sum of its scores, 0 at the impostor mean and 1 at the
 ///    genuine mean. Disagreement between classifiers cannot raise a pair whose level is below the
-///    average impostor's and 2.5 deviations below the average genuine pair's. Nor can it lower one
+///    average impostor's and 3 deviations below the average genuine pair's. Nor can it lower one
 ///    above the average genuine pair and 4 deviations above the average impostor. Such pairs
 ///    therefore score at most what the impostor mean does, or at least what the genuine mean does.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +43,8 @@ struct Axis {
     quadratic: f32,
     /// Its slope along d gains slope·y.
     slope: f32,
+    /// Fisher's discriminant, 0 at the impostor mean and 1 at the genuine mean, gains fisher·y.
+    fisher: f32,
 }
 
 /// The ratio on the line through both means, constant + (linear + quadratic·level)·level, and the
@@ -66,12 +68,13 @@ fn positive(value: f32) -> f32 {
 }
 
 impl Profile {
-    /// The fused score, from the plain `ratio` less its constant, and that ratio's `slope` along d.
+    /// The fused score, from the plain `ratio` less its constant, that ratio's `slope` along d, and
+    /// Fisher's discriminant.
     #[inline(always)]
-    fn fuse(self, level: f32, ratio: f32, slope: f32) -> f32 {
+    fn fuse(self, level: f32, ratio: f32, slope: f32, fisher: f32) -> f32 {
         let on_line = (self.linear + self.quadratic * level) * level;
         let agreed = on_line + self.lift(level, self.linear + 2.0 * self.quadratic * level);
-        let disagreement = ratio + self.lift(level, slope) - agreed;
+        let disagreement = ratio + self.lift(fisher, slope) - agreed;
         let most = self.opening * positive(level - self.low_level);
         let least = -self.opening * positive(self.high_level - level);
         // Written so that NaN passes through, to be reported.
@@ -79,11 +82,11 @@ impl Profile {
         self.constant + agreed + if capped < least { least } else { capped }
     }
 
-    /// The slope's shortfall from the least slope, integrated along d from level ½. This form has
-    /// no division by the curvature, which may be 0.
+    /// The slope's shortfall from the least slope, integrated along d from where Fisher's
+    /// discriminant is ½. This form has no division by the curvature, which may be 0.
     #[inline(always)]
-    fn lift(self, level: f32, slope: f32) -> f32 {
-        let run = level - 0.5;
+    fn lift(self, fisher: f32, slope: f32) -> f32 {
+        let run = fisher - 0.5;
         let here = self.least_slope - slope;
         let midway = here + 2.0 * self.quadratic * run;
         let short = positive(here) + positive(midway);
@@ -148,16 +151,18 @@ impl Llr {
     fn fuse_block(&self, centred: &[Block]) -> Block {
         let profile = self.profile;
         let (mut ratios, mut slopes) = ([0.0; LANES], [profile.linear; LANES]);
+        let mut fishers = [0.0; LANES];
         for axis in &self.axes {
             let along = project(&axis.weights, centred);
             for lane in 0..LANES {
                 ratios[lane] += (axis.linear + axis.quadratic * along[lane]) * along[lane];
                 slopes[lane] += axis.slope * along[lane];
+                fishers[lane] += axis.fisher * along[lane];
             }
         }
         let levels = project(&self.level_weights, centred);
         for lane in 0..LANES {
-            ratios[lane] = profile.fuse(levels[lane], ratios[lane], slopes[lane]);
+            ratios[lane] = profile.fuse(levels[lane], ratios[lane], slopes[lane], fishers[lane]);
         }
         ratios
     }

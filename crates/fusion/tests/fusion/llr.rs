@@ -29,7 +29,7 @@ fn complementary() -> [Gaussian; 2] {
 fn reaches_the_analytic_optimum_and_beats_the_sum_rule() {
     let mut rng = Rng::with_seed(1);
     for (truth, margin) in [(complementary(), 0.4), (face_like(), 0.01)] {
-        let (train, test) = (draw(&truth, 5000, &mut rng), draw(&truth, 20_000, &mut rng));
+        let (train, test) = (draw(&truth, 20_000, &mut rng), draw(&truth, 50_000, &mut rng));
         let rate = |fusion: &dyn ScoreFusion| {
             verification_rate(
                 test.each_ref().map(|scores| fusion.transform(scores.view()).unwrap()),
@@ -37,7 +37,7 @@ fn reaches_the_analytic_optimum_and_beats_the_sum_rule() {
         };
         let optimum = verification_rate(test.each_ref().map(|scores| true_ratios(&truth, scores)));
         let (llr, sum) = (rate(&fit(&train)), rate(&ZScore::fit(train[1].view()).unwrap()));
-        assert!((llr - optimum).abs() < 0.007 && llr > sum + margin, "{llr} {optimum} {sum}");
+        assert!((llr - optimum).abs() < 0.004 && llr > sum + margin, "{llr} {optimum} {sum}");
     }
 }
 
@@ -73,7 +73,9 @@ fn rises_with_the_scores_and_orders_the_extremes_for_any_covariances() {
         let along =
             |step, at: usize| start[at] + (step as f32 / 10.0 - 2.0) * (genuine[at] - impostor[at]);
         let line = llr.transform(Matrix::from_fn(50, count, along).view()).unwrap();
-        assert!(line.is_sorted_by(|a, b| a < b), "case {case}: {line:?}");
+        // The ratio and its lift cancel, each rounded to `f32`.
+        let rounding = 2e-7 * line[0].abs().max(line[49].abs());
+        assert!(line.is_sorted_by(|a, b| *a < b + rounding), "case {case}: {line:?}");
 
         let very_low: Vec<_> = (0..count).map(|_| -0.2 - 0.8 * rng.f32()).collect();
         let fuse = |scores: &[f32]| llr.fuse(scores).unwrap();
