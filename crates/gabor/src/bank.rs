@@ -1,4 +1,4 @@
-//! What all plans share: the checks, and one filter for each scale.
+//! What all plans share: the checks, and the cheaper route for each scale.
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use crate::direct::Direct;
 use crate::lattice::Lattice;
 use crate::polyphase::Polyphase;
 use crate::sink::{Output, Sink};
+use crate::spectral::Spectral;
 use crate::wavelet::Scale;
 use crate::{GaborError, Scratch, Wavelet};
 
@@ -27,6 +28,12 @@ pub(crate) enum Origin {
     Mean,
 }
 
+/// How one scale is filtered.
+pub(crate) enum Route {
+    Direct(Direct),
+    Spectral(Spectral),
+}
+
 #[derive(Clone)]
 pub(crate) struct Bank {
     pub wavelet: Wavelet,
@@ -34,7 +41,7 @@ pub(crate) struct Bank {
     /// The size of each output map.
     pub grid: Size,
     pub arch: Arch,
-    scales: Arc<[(Lattice, Direct)]>,
+    pub scales: Arc<[(Lattice, Route)]>,
 }
 
 impl Bank {
@@ -57,13 +64,18 @@ impl Bank {
         {
             return Err(GaborError::TooLarge { size });
         }
-        let filter = |(scale, lattice): &(Scale, Lattice)| {
+        let route = |&(scale, lattice): &(Scale, Lattice)| {
+            let spectral = Spectral::new(scale, lattice, size);
+            if spectral.cost() < Direct::cost(&scale, &lattice) {
+                return (lattice, Route::Spectral(spectral));
+            }
             // Scales with one step share a layout, so that the image is stored once for them all.
             let peers = scales.iter().filter(|(_, other)| other.step == lattice.step);
             let radius = peers.fold(0, |radius, (peer, _)| peer.radius().max(radius));
-            (*lattice, Direct::new(scale, *lattice, Polyphase::new(size, lattice.step, radius)))
+            let layout = Polyphase::new(size, lattice.step, radius);
+            (lattice, Route::Direct(Direct::new(&scale, lattice, layout)))
         };
-        let scales = scales.iter().map(filter).collect();
+        let scales = scales.iter().map(route).collect();
         Ok(Self { wavelet, size, grid, arch: simd::arch(), scales })
     }
 
@@ -150,14 +162,21 @@ impl WithSimd for Job<'_, '_> {
         }
         let filters = bank.wavelet.orientations;
         let mut layout = None;
-        for (index, (lattice, direct)) in bank.scales.iter().enumerate() {
+        for (index, (lattice, route)) in bank.scales.iter().enumerate() {
             let maps = out.skip(index * filters * bank.grid.area());
             let mut sink = Sink::new(*lattice, filters, maps, &mut scratch.sums);
-            let stored = scratch.stored.take(direct.layout.len());
-            if layout.replace(direct.layout) != Some(direct.layout) {
-                direct.layout.store(pixels, stored);
+            match route {
+                Route::Direct(direct) => {
+                    let stored = scratch.stored.take(direct.layout.len());
+                    if layout.replace(direct.layout) != Some(direct.layout) {
+                        direct.layout.store(pixels, stored);
+                    }
+                    direct.run(simd, stored, &mut scratch.work, &mut sink);
+                }
+                Route::Spectral(spectral) => {
+                    spectral.run(simd, pixels, &mut scratch.work, &mut sink)
+                }
             }
-            direct.run(simd, stored, &mut scratch.work, &mut sink);
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 //! the horizontal stage runs over a quarter of the square.
 
 use pulp::Simd;
+use rustfft::num_complex::Complex64;
 
 use crate::fir::Fir;
 use crate::lattice::{LANES, Lattice, Pair};
@@ -15,13 +16,11 @@ use crate::scratch::Buffer;
 use crate::sink::Sink;
 use crate::wavelet::Scale;
 
-/// Parities in x and y, 0 for even and 1 for odd.
-const PARITIES: [(usize, usize); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
-
 /// A row of the horizontal stage, and its factor in the real or imaginary part of one angle.
 #[derive(Debug, Clone, Copy)]
 struct Term {
     angle: usize,
+    /// In x and in y: 0 for even, 1 for odd.
     parities: (usize, usize),
     imaginary: bool,
     row: usize,
@@ -69,6 +68,14 @@ impl Direct {
             }));
         }
         direct
+    }
+
+    /// The time for one filter, in multiply-adds.
+    pub fn cost(scale: &Scale, lattice: &Lattice) -> f64 {
+        let pairs = (scale.radius() + 1) as f64;
+        // A straight kernel's passes wait on loads, so they count for more than their arithmetic.
+        let per_point = if scale.wavelet.is_straight() { 6.0 * pairs } else { 2.0 * pairs * pairs };
+        per_point * (lattice.pitch() * lattice.rows()) as f64
     }
 
     /// Where `pair` lies in one row of the vertical stage, for the first point.
@@ -123,7 +130,7 @@ impl Direct {
 
     fn add_bent(&mut self, scale: &Scale, angles: &[Angle], pairs: &[Pair]) -> Vec<Term> {
         let quarter = || pairs.iter().flat_map(|y| pairs.iter().map(move |x| (x, y)));
-        // For each angle and tap, the kernel's parts in the order of `PARITIES`.
+        // For each angle and tap, the parts that are odd in neither, in x, in y and in both.
         let split = |angle: &Angle| -> Vec<_> {
             let parts = |(x, y): (&Pair, &Pair)| {
                 let [a, b, c, d] =
@@ -148,14 +155,14 @@ impl Direct {
             for imaginary in [false, true] {
                 let kernels = [0, 1].map(|x_parity| {
                     let part = 2 * y_parity + x_parity;
-                    let pick = |tap: &[rustfft::num_complex::Complex64; 4]| {
+                    let pick = |tap: &[Complex64; 4]| {
                         if imaginary { tap[part].im } else { tap[part].re }
                     };
                     owners(x_parity).map(|angle| parts[angle].iter().map(pick).collect()).collect()
                 });
                 for (x_parity, rows) in self.horizontal.add(&taps, kernels).into_iter().enumerate()
                 {
-                    let parities = PARITIES[2 * y_parity + x_parity];
+                    let parities = (x_parity, y_parity);
                     let term = |(angle, row)| Term { angle, parities, imaginary, row, factor: 1.0 };
                     terms.extend(owners(x_parity).zip(rows).map(term));
                 }

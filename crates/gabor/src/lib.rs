@@ -51,6 +51,7 @@ mod pool;
 mod quadrant;
 mod scratch;
 mod sink;
+mod spectral;
 #[cfg(test)]
 mod tests;
 mod wavelet;

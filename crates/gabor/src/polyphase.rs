@@ -58,7 +58,9 @@ impl Polyphase {
             match self.step {
                 1 => deal(row, 1, run, stored),
                 2 => deal(row, 2, run, stored),
+                3 => deal(row, 3, run, stored),
                 4 => deal(row, 4, run, stored),
+                8 => deal(row, 8, run, stored),
                 step => deal(row, step, run, stored),
             }
         }

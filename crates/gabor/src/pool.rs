@@ -29,11 +29,24 @@ impl Density {
             Self::Full => 1,
             Self::Step(step) => step,
             Self::Automatic => {
-                let longest = if scale.width() < 3.0 { 2 } else { 4 };
+                let longest = longest_step(scale, cell) as usize;
                 (1..=longest).rfind(|&step| cell.is_multiple_of(step)).unwrap_or(1)
             }
         }
     }
+}
+
+/// The longest step at which a cell's mean stays close to the exact one. The factors were chosen by
+/// comparing the two on photographs of faces.
+fn longest_step(scale: &Scale, cell: usize) -> f64 {
+    let Wavelet { sigma, curvature, .. } = scale.wavelet;
+    // The modulus varies as fast as the filter's band is wide. A narrow envelope widens the band,
+    // and so does a bend, which sweeps the frequency by 2cσ over one width of the envelope.
+    let bandwidth = scale.width().recip() + 0.2 * curvature.abs() * sigma;
+    let shortest = if scale.width() > 0.8 { 2.0 } else { 1.0 };
+    let fine = (1.9 / bandwidth).clamp(shortest, 4.0).min(cell as f64 / 2.0);
+    // Only a very smooth modulus can do with one point a cell, or with steps beyond 4.
+    fine.max(0.51 / bandwidth)
 }
 
 /// How moduli are averaged. The default is cells of 8×8 pixels at automatic density.

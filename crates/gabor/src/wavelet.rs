@@ -113,7 +113,8 @@ impl Wavelet {
 
     fn scale(&self, index: usize) -> Scale {
         let frequency = self.max_frequency / self.spacing.powi(index as i32);
-        let dc = (-0.5 * self.sigma * self.sigma).exp();
+        // Beyond this σ the term is under 10⁻¹³, and could only bring slow subnormal products.
+        let dc = if self.sigma < 8.0 { (-0.5 * self.sigma * self.sigma).exp() } else { 0.0 };
         Scale { wavelet: *self, frequency, dc }
     }
 }

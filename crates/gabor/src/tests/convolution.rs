@@ -6,6 +6,7 @@ use gaborface_tensor::{Image, simd};
 use rustfft::num_complex::Complex64;
 
 use super::noise;
+use crate::bank::{Bank, Route};
 use crate::scratch::Buffer;
 use crate::*;
 
@@ -165,6 +166,29 @@ fn pooled_means_match_at_any_cell_and_step() {
         for (cell, step) in [(5, 1), (8, 2), (6, 2), (6, 3), (8, 4), (8, 8)] {
             check_pooled(&noise(41, 16), wavelet, cell, step);
         }
+    }
+}
+
+fn is_spectral(bank: &Bank) -> bool {
+    bank.scales.iter().all(|(_, route)| matches!(route, Route::Spectral(_)))
+}
+
+#[test]
+fn the_fft_route_matches_within_and_across_tiles() {
+    for (image, orientations) in [(noise(17, 19), 3), (noise(330, 8), 1), (noise(16, 200), 1)] {
+        let wavelet = Wavelet { scales: 1, orientations, ..Wavelet::new(19.0, 0.05) };
+        assert!(is_spectral(&MapPlan::new(wavelet, image.size()).unwrap().0));
+        check_maps(&image, wavelet);
+    }
+}
+
+#[test]
+fn the_fft_route_matches_between_pixels() {
+    let wavelet = Wavelet { scales: 1, orientations: 1, ..Wavelet::new(31.0, 0.05) };
+    for image in [noise(46, 45), noise(400, 20), noise(20, 400)] {
+        let pooling = Pooling { cell: 4, density: Density::Step(2) };
+        assert!(is_spectral(&PoolPlan::new(wavelet, image.size(), pooling).unwrap().0));
+        check_pooled(&image, wavelet, 4, 2);
     }
 }
 

@@ -1,4 +1,6 @@
 mod convolution;
+mod properties;
+mod refusals;
 
 use gaborface_tensor::{Image, Size};
 

@@ -1,0 +1,22 @@
+//! Finds the direction of the ripples in each part of an image of rings.
+
+use gaborface_gabor::{GaborError, PoolPlan, Pooling, Wavelet};
+use gaborface_tensor::{Image, Size};
+
+fn main() -> Result<(), GaborError> {
+    let size = Size::new(128, 128);
+    let rings = Image::from_fn(size, |x, y| (0.8 * (x as f32 - 63.5).hypot(y as f32 - 63.5)).sin());
+
+    let wavelet = Wavelet { scales: 1, orientations: 4, max_frequency: 0.8, ..Wavelet::default() };
+    let plan = PoolPlan::new(wavelet, size, Pooling::default())?;
+    let means = plan.extract(rings.view())?;
+
+    let grid = plan.grid();
+    let strokes = Image::from_fn(grid, |column, row| {
+        let mean = |filter: usize| means[filter * grid.area() + row * grid.width + column];
+        let strongest = (0..4).max_by(|&a, &b| mean(a).total_cmp(&mean(b)));
+        ["| ", "/ ", "- ", "\\ "][strongest.unwrap_or_default()]
+    });
+    strokes.view().rows().for_each(|row| println!("{}", row.concat()));
+    Ok(())
+}
