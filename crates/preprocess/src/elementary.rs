@@ -1,7 +1,7 @@
 //! Logarithm, power and tanh without branches or library calls, so that loops over them vectorise.
 //! They use no fused multiply-add, so every instruction set gives the same bits.
 
-use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 use gaborface_tensor::Pixel;
 
@@ -30,7 +30,7 @@ pub(crate) fn log2(value: f32) -> f32 {
 fn exp2_parts(power: f32) -> (f32, f32) {
     /// Adding this rounds to a whole number, and leaves it as a biased exponent in the low bits.
     const ROUND: f32 = 12_582_912.0 + 127.0;
-    const MINIMAX: [f32; 5] = [0.6931471, 0.24022351, 0.055505004, 0.009666252, 0.0013333551];
+    const MINIMAX: [f32; 5] = [LN_2, 0.24022351, 0.055505004, 0.009666252, 0.0013333551];
     let rounded = power + ROUND;
     let rest = power - (rounded - ROUND);
     let square = rest * rest;
@@ -51,6 +51,29 @@ pub(crate) fn powers_of<T: Pixel>(values: &[T], gain: f32, exponent: f32, powers
             let (scale, excess) = exp2_parts(if *power > -127.0 { *power } else { -127.0 });
             *power = scale + scale * excess;
         }
+    }
+}
+
+/// `powers` ← |`values`|^`exponent`, for a mean of them. Each is off by up to `exponent` / 1000,
+/// but the errors average to zero, and the logarithm takes half the work.
+#[inline(always)]
+pub(crate) fn rough_powers_of(values: &[f32], exponent: f32, powers: &mut [f32]) {
+    /// log₂ m for m from 1 to 2, fitted by least squares.
+    const CUBIC: [f32; 4] = [-2.1449409, 3.0340283, -1.0453706, 0.1574403];
+    let cubic = CUBIC.map(|coefficient| coefficient * exponent);
+    // Smaller values underflow, or are not normal.
+    let least = (-125.0 / exponent).exp2().max(f32::MIN_POSITIVE);
+    for (power, value) in powers.iter_mut().zip(values) {
+        let bits = value.abs().to_bits();
+        let whole = (bits >> MANTISSA_BITS) as i32 - 127;
+        let mantissa = f32::from_bits(bits & ((1 << MANTISSA_BITS) - 1) | 1f32.to_bits());
+        let log = (exponent * whole as f32 + cubic[0])
+            + mantissa * (cubic[1] + mantissa * (cubic[2] + mantissa * cubic[3]));
+        *power = if value.abs() >= least { log } else { -127.0 };
+    }
+    for power in powers {
+        let (scale, excess) = exp2_parts(*power);
+        *power = scale + scale * excess;
     }
 }
 
@@ -91,6 +114,17 @@ mod tests {
             assert!((power / (0.5 * value.abs()).powf(0.2) - 1.0).abs() < 1e-6, "{value}");
             assert!((squashed / (3.0 * (2.0 * value).tanh()) - 1.0).abs() < 2e-6, "{value}");
         }
+    }
+
+    #[test]
+    fn rough_powers_have_small_errors_that_cancel() {
+        let values: Vec<f32> = (0..4000).map(|step| -(-step as f32 / 200.0).exp2()).collect();
+        let mut powers = vec![0.0; values.len()];
+        rough_powers_of(&values, 0.1, &mut powers);
+        let errors =
+            values.iter().zip(powers).map(|(value, power)| power / (-value).powf(0.1) - 1.0);
+        assert!(errors.clone().all(|error| error.abs() < 1e-4));
+        assert!((errors.sum::<f32>() / 4000.0).abs() < 1e-6);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
 use crate::band_pass::{self, BandPass, LINE, RowSource};
-use crate::elementary::{log2, powers_of, smaller, squash};
+use crate::elementary::{log2, powers_of, rough_powers_of, smaller, squash};
 use crate::error::{check_finite, check_setting, check_size};
 use crate::gather::gather;
 use crate::{PreprocessError, vectorised};
@@ -225,7 +225,7 @@ impl LightingPlan {
     #[inline(always)]
     fn equalise(&self, image: &mut [f32], powers: &mut [f32]) -> Result<(), PreprocessError> {
         let LightingParams { alpha, tau, .. } = self.params;
-        powers_of(image, 1.0, alpha, powers);
+        rough_powers_of(image, alpha, powers);
         let first_mean = self.capped_mean(powers, f32::INFINITY);
         let cap = f64::from(tau).powf(alpha.into()) * first_mean;
         let both_means = self.capped_mean(powers, cap as f32);
