@@ -1,1 +1,39 @@
-//! Faces and eyes in a photo, by YuNet.
+//! Faces and eyes in a photo, by YuNet (Wu, Peng and Yu 2023) on rten.
+//!
+//! This is gaborface's only neural network, and it plays no part in telling people apart. The
+//! caller supplies its weights. Positions are in the photo's own pixels, x to the right and y down,
+//! with the centre of the top left pixel at (0, 0). Apply any EXIF orientation first: a sideways
+//! face may be found, but with the wrong eyes.
+//!
+//! 1. [`Detector::detect`] shows the network the photo at scales a factor of four apart, the last
+//!    one padded, so that it finds anything from a face in a crowd to one that overfills the frame.
+//! 2. [`Detector::refine`] shows it six level close-ups of one face, half of them mirrored,
+//!    averages the points, and fits an average face to the eyes and mouth by least squares. The
+//!    network's raw eyes scatter too much to align by.
+//!
+//! ```no_run
+//! use gaborface_detect::{Detector, Photo};
+//! use gaborface_tensor::Size;
+//!
+//! let detector = Detector::new(&std::fs::read("face_detection_yunet_2023mar.onnx")?)?;
+//! let frame = vec![0; 640 * 480 * 3];
+//! for face in detector.faces(Photo::rgb(&frame, Size::new(640, 480))?)? {
+//!     println!("{:?} has eyes {:?}", face.detection.bounds, face.eyes);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod canvas;
+mod decode;
+mod detector;
+mod error;
+mod face;
+mod network;
+mod photo;
+mod refine;
+mod scan;
+
+pub use detector::{Detector, DetectorParams};
+pub use error::DetectError;
+pub use face::{Bounds, Detection, Face};
+pub use photo::Photo;

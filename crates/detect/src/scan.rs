@@ -1,0 +1,116 @@
+//! Looking for faces of every size: the photo is shown to the network at a few scales.
+
+use gaborface_tensor::{Point, Size};
+
+use crate::canvas::{Canvas, View};
+use crate::network::Network;
+use crate::{Bounds, DetectError, Detection, DetectorParams, Photo, decode};
+
+/// The network finds faces of about 10 to 300 pixels, so levels this far apart overlap amply.
+const LEVEL_RATIO: f32 = 4.0;
+/// The last level's shorter side is at most this, so that a face which fills it is found.
+const COARSEST_SIDE: f32 = 160.0;
+/// Padding round the last level, without which a face cut off by the edges is missed.
+const MARGIN: usize = 24;
+/// A level is no longer than this, however narrow the photo.
+const LONGEST_SIDE: f32 = 8192.0;
+
+/// One scale at which the photo is searched.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Level {
+    /// The photo's pixels for each of the level's.
+    scale: f32,
+    margin: usize,
+    size: Size,
+}
+
+/// From the finest level to the coarsest.
+fn levels(photo: Size, search_pixels: usize) -> Vec<Level> {
+    let (width, height) = (photo.width as f32, photo.height as f32);
+    let mut scale = (width * height / search_pixels as f32)
+        .sqrt()
+        .max(width.max(height) / LONGEST_SIDE)
+        .max(1.0);
+    let mut levels = Vec::new();
+    loop {
+        let last = width.min(height) / scale <= COARSEST_SIDE;
+        let margin = if last { MARGIN } else { 0 };
+        let [width, height] =
+            [width, height].map(|side| (side / scale).round() as usize + 2 * margin);
+        levels.push(Level { scale, margin, size: Size::new(width, height) });
+        if last {
+            return levels;
+        }
+        scale *= LEVEL_RATIO;
+    }
+}
+
+impl Level {
+    fn view(self) -> View {
+        let corner = |at: f32| Point::new(at - 0.5, at - 0.5);
+        let (right, down) = (Point::new(self.scale, 0.0), Point::new(0.0, self.scale));
+        View::through(corner(self.margin as f32), corner(0.0), right, down)
+    }
+
+    fn to_photo(self, found: Detection) -> Detection {
+        let (view, Bounds { width, height, .. }) = (self.view(), found.bounds);
+        let centre = view.to_photo(found.bounds.centre());
+        Detection {
+            bounds: Bounds::around(centre, width * self.scale, height * self.scale),
+            confidence: found.confidence,
+            points: found.points.map(|point| view.to_photo(point)),
+        }
+    }
+}
+
+pub(crate) fn scan(
+    network: &Network,
+    photo: Photo<'_>,
+    params: DetectorParams,
+) -> Result<Vec<Detection>, DetectError> {
+    let mut candidates = Vec::new();
+    for level in levels(photo.size(), params.search_pixels) {
+        let mut canvas = Canvas::holding(level.size);
+        canvas.paint(0..canvas.size().width, photo, level.view());
+        let found = network.candidates(&canvas, params.least_confidence)?;
+        candidates.extend(found.into_iter().map(|found| level.to_photo(found)));
+    }
+    Ok(decode::suppress_duplicates(candidates))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BUDGET: usize = 1280 * 960;
+
+    #[test]
+    fn levels_keep_to_the_budget_and_end_with_the_whole_photo_small() {
+        for sides in
+            [[1, 1], [92, 112], [250, 250], [4000, 3000], [20_000, 10_000], [2, 90_000_000]]
+        {
+            let levels = levels(sides.into(), BUDGET);
+            let (first, last) = (levels[0], levels[levels.len() - 1]);
+            assert!(first.scale >= 1.0 && first.size.area() < BUDGET + BUDGET / 100, "{first:?}");
+            assert!(last.size.width.min(last.size.height) <= 208 && last.margin > 0, "{last:?}");
+        }
+    }
+
+    #[test]
+    fn the_middle_of_each_level_is_the_middle_of_the_photo() {
+        for level in levels(Size::new(4000, 3000), BUDGET) {
+            let [x, y] = <[usize; 2]>::from(level.size).map(|side| (side - 1) as f32 / 2.0);
+            let middle = Point::new(x, y);
+            let found = Detection {
+                bounds: Bounds::around(middle, 8.0, 16.0),
+                confidence: 1.0,
+                points: [middle; 5],
+            };
+            let Detection { bounds, points, .. } = level.to_photo(found);
+            assert!(points[0].distance(Point::new(1999.5, 1499.5)) < 0.01, "{level:?}");
+            assert!(
+                bounds.centre().distance(points[0]) < 0.01 && bounds.height == 16.0 * level.scale
+            );
+        }
+    }
+}
