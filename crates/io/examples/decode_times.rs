@@ -19,10 +19,10 @@ fn fastest<T>(decode: impl Fn() -> Result<T, Error>) -> Result<f64, Error> {
 fn main() -> Result<(), Error> {
     for path in std::env::args().skip(1) {
         println!("{path}, {}", Photo::open(&path)?.size());
+        println!("  grey: {:.1} ms", fastest(|| Photo::open(&path)?.grey())?);
         for most in [1.0, 2.0, 4.0, 8.0] {
-            let grey = fastest(|| Photo::open(&path)?.grey_reduced(most))?;
-            let colour = fastest(|| Photo::open(&path)?.rgb_reduced(most))?;
-            println!("  1/{most}: grey {grey:.1} ms, colour {colour:.1} ms");
+            let time = fastest(|| Photo::open(&path)?.rgb_reduced(most))?;
+            println!("  colour at 1/{most}: {time:.1} ms");
         }
     }
     Ok(())

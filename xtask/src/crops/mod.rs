@@ -89,19 +89,13 @@ pub fn load(
     Ok(Crops { images: images?, cached })
 }
 
-/// Decodes the sample's file, no more finely than the crop needs, and crops it.
 fn crop(sample: &Sample, framing: Framing, geometry: &Geometry) -> Result<Image<u8>, CropError> {
     let photo = Photo::open(&sample.path)?.as_stored();
-    let (image, eyes) = match (framing, sample.eyes) {
-        (Framing::WholeImage, _) => (photo.grey()?, None),
-        (Framing::Eyes, None) => return Err(CropError::NoEyes(sample.path.clone())),
-        (Framing::Eyes, Some(eyes)) => {
-            let reduced = photo.grey_reduced(eyes.distance() / geometry.eye_distance)?;
-            let eyes = eyes.map(|eye| reduced.to_reduced(eye));
-            (reduced.image, Some(eyes))
-        }
+    let eyes = match framing {
+        Framing::Eyes => Some(sample.eyes.ok_or_else(|| CropError::NoEyes(sample.path.clone()))?),
+        Framing::WholeImage => None,
     };
-    cut(image.view(), eyes, geometry)
+    cut(photo.grey()?.view(), eyes, geometry)
         .map_err(|error| CropError::Alignment(sample.path.clone(), error))
 }
 

@@ -7,12 +7,10 @@ use tempfile::TempDir;
 
 use super::*;
 
-/// A JPEG of a rendered face, whose eyes are `zoom` times 70 pixels apart.
-fn photo(folder: &TempDir, seed: u64, zoom: usize) -> Sample {
-    let at = |x: f32, y: f32| Point::new(x * zoom as f32, y * zoom as f32);
-    let eyes = Eyes::new(at(40.0, 50.0), at(110.0, 55.0));
-    let face =
-        Person::new(seed).render(&Shot::new(seed, 0.2), Size::new(151 * zoom, 163 * zoom), eyes);
+/// A JPEG of a rendered face.
+fn photo(folder: &TempDir, seed: u64) -> Sample {
+    let eyes = Eyes::new(Point::new(40.0, 50.0), Point::new(110.0, 55.0));
+    let face = Person::new(seed).render(&Shot::new(seed, 0.2), Size::new(151, 163), eyes);
     let path = folder.path().join(format!("{seed}.jpg"));
     save_rgb(&path, face.view().map(|grey| [grey; 3]).view()).unwrap();
     Sample { id: seed.to_string(), path, person: seed.to_string(), eyes: Some(eyes) }
@@ -24,28 +22,9 @@ fn cached(samples: &[Sample], geometry: &Geometry, cache: &Path) -> (usize, Vec<
 }
 
 #[test]
-fn a_crop_from_a_reduced_decode_is_close_to_one_from_the_full_image() {
-    let folder = TempDir::new().unwrap();
-    for zoom in [1, 2, 4] {
-        let sample = photo(&folder, 1, zoom);
-        let full =
-            align(read_grey(&sample.path).unwrap().view(), sample.eyes.unwrap(), &Geometry::SQUARE)
-                .unwrap();
-        let crop = crop(&sample, Framing::Eyes, &Geometry::SQUARE).unwrap();
-        let error: u32 = crop
-            .as_slice()
-            .iter()
-            .zip(full.as_slice())
-            .map(|(a, b)| u32::from(a.abs_diff(*b)))
-            .sum();
-        assert!(error < 128 * 128, "zoom {zoom}: {error} grey levels in all");
-    }
-}
-
-#[test]
 fn a_bad_sample_fails_alone_and_by_name() {
     let folder = TempDir::new().unwrap();
-    let good = photo(&folder, 1, 1);
+    let good = photo(&folder, 1);
     let far_away = good.eyes.map(|eyes| eyes.map(|eye| Point::new(eye.x + 9e3, eye.y)));
     let samples = [
         Sample { path: "gone.jpg".into(), ..good.clone() },
@@ -77,7 +56,7 @@ fn a_bad_sample_fails_alone_and_by_name() {
 fn the_cache_follows_the_file_the_eyes_and_the_geometry() {
     let (folder, square) = (TempDir::new().unwrap(), &Geometry::SQUARE);
     let cache = folder.path().join("cache");
-    let mut samples: Vec<_> = (0..3).map(|seed| photo(&folder, seed, 1)).collect();
+    let mut samples: Vec<_> = (0..3).map(|seed| photo(&folder, seed)).collect();
     let (hits, first) = cached(&samples, square, &cache);
     assert_eq!(hits, 0);
     assert_eq!(cached(&samples, square, &cache), (3, first.clone()));
@@ -93,7 +72,7 @@ fn the_cache_follows_the_file_the_eyes_and_the_geometry() {
 #[test]
 fn a_torn_or_damaged_record_costs_only_itself() {
     let (folder, cache) = (TempDir::new().unwrap(), TempDir::new().unwrap());
-    let samples: Vec<_> = (0..4).map(|seed| photo(&folder, seed, 1)).collect();
+    let samples: Vec<_> = (0..4).map(|seed| photo(&folder, seed)).collect();
     let (_, expected) = cached(&samples, &Geometry::SQUARE, cache.path());
     let file = fs::read_dir(&cache).unwrap().next().unwrap().unwrap().path();
     #[cfg(unix)]

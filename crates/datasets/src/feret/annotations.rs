@@ -115,9 +115,13 @@ pub fn parse_coordinates(path: &Path, text: &str) -> Result<HashMap<String, Eyes
         })?;
         eyes.extend(annotated_eyes([Some(first), Some(second)]).map(|found| (name, found)));
     }
+    if eyes.is_empty() {
+        return Err(Error::malformed(path, 1, "no eyes are listed; write `name x1 y1 x2 y2`"));
+    }
     Ok(eyes)
 }
 
+/// Whether `line` has commas as well as another separator.
 fn mixes_separators(line: &str) -> bool {
     line.trim().replace(", ", ",").contains([' ', '\t', ';', '"']) && line.contains(',')
 }

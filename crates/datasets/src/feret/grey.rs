@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gaborface_tensor::Size;
 
 use super::annotations::Catalogue;
-use super::lists::GREY_LISTS;
+use super::lists::{GREY_LISTS, GreyList};
 use super::{Layout, List};
 use crate::locate::{at_most_one, files_below, name, nearest_file, search, subfolders};
 use crate::{Database, Error};
@@ -69,13 +69,17 @@ fn list_folder(folder: &Path, files: &[PathBuf], named: Option<&Path>) -> Option
         Some(named) => nist(&files_below(named)),
         None => nist(files),
     };
-    let list = list.or_else(|| nearest_file(named.unwrap_or(folder), &[dup2.csu]))?;
+    let list = list.or_else(|| nearest_file(named.unwrap_or(folder), &csu_places(dup2.csu)))?;
     list.parent().map(Path::to_owned)
+}
+
+fn csu_places(list: &str) -> [String; 2] {
+    [list.to_owned(), format!("imagelists/{list}")]
 }
 
 fn test_lists(folder: &Path) -> Result<Vec<List>, Error> {
     let files = files_below(folder);
-    let find = |list: &super::lists::GreyList| {
+    let find = |list: &GreyList| {
         let is_nist = |name: &str| name.starts_with(list.nist) && name.ends_with(".names");
         let mut beside = files.iter().filter(|file| file.parent() == Some(folder));
         let path = beside.find(|file| is_nist(name(file)) || name(file) == list.csu);
@@ -94,6 +98,6 @@ fn other_lists(folder: &Path, list_folder: &Path, files: Vec<PathBuf>) -> Vec<Pa
     };
     let mut lists: Vec<_> =
         files.into_iter().chain(files_below(list_folder)).filter(is_list).collect();
-    lists.extend(nearest_file(folder, &["trainingcd.srt"]));
+    lists.extend(nearest_file(folder, &csu_places("trainingcd.srt")));
     lists
 }

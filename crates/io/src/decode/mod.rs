@@ -83,13 +83,11 @@ impl Photo {
         Ok(self.decode(1.0)?.image)
     }
 
-    /// Decodes the image as grey, up to `most` times smaller each way where that saves work: a
-    /// JPEG by 2, 4 or 8, and other formats not at all.
-    pub fn grey_reduced(&self, most: f32) -> Result<Reduced<u8>, Error> {
-        self.decode(most)
-    }
-
-    /// As [`grey_reduced`](Self::grey_reduced), in colour.
+    /// Decodes the image in colour, up to `most` times smaller each way: a JPEG by 2, 4 or 8, and
+    /// other formats not at all.
+    ///
+    /// This suits a detector. For [`grey`](Self::grey) it would save nothing, since nearly all of
+    /// that time goes on the entropy code, which must be read whole at any scale.
     pub fn rgb_reduced(&self, most: f32) -> Result<Reduced<Rgb>, Error> {
         self.decode(most)
     }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use gaborface_tensor::{Eyes, Point};
 
-use super::Entry;
+use super::{Entry, has_photo_name};
 use crate::{Cause, Error};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
+const SEPARATORS: [u8; 4] = *b";\t,|";
 /// How many rows are searched for the header.
 const HEADER_ROWS: usize = 20;
 
@@ -27,7 +27,7 @@ const EYES: [&[&str]; 4] = [
 /// A list has a header with the columns `path`, optionally `label`, and optionally all of
 /// `eye1_x`, `eye1_y`, `eye2_x` and `eye2_y`, in any order and case. Commas, semicolons, tabs or
 /// bars separate them. Other columns, and a title above the header, are ignored. With no header,
-/// lines are OpenCV's `path;label`.
+/// lines are OpenCV's `path;label`, with any of those separators.
 ///
 /// A relative path starts from the list's folder or, if the photo is only there, from the working
 /// directory, as in OpenCV.
@@ -51,8 +51,14 @@ pub fn parse_list(path: impl AsRef<Path>, text: &str) -> Result<Vec<Entry>, Erro
     };
 
     let Some((separator, title_rows, header)) = find_header(text) else {
+        let splits =
+            |&separator: &u8| rows(text, separator).last().is_some_and(|row| width(&row) > 1);
+        let separator = SEPARATORS.into_iter().find(splits);
+        let is_title = |row: &StringRecord| {
+            separator.is_some() && width(row) == 1 && !has_photo_name(row[0].as_ref())
+        };
         let entry = |row| opencv_entry(&row, folder).map_err(|problem| fault(&row, problem));
-        return rows(text, b';').map(entry).collect();
+        return rows(text, separator.unwrap_or(b';')).skip_while(is_title).map(entry).collect();
     };
     let columns = Columns::new(&header).map_err(|problem| fault(&header, problem))?;
     // Lists that were joined end to end repeat their header.
@@ -118,7 +124,6 @@ impl Columns {
     }
 
     fn entry(&self, row: &StringRecord, folder: &Path) -> Result<Entry, String> {
-        // A last heading may be missing only if its column is empty.
         if width(row) > self.count {
             return Err(format!(
                 "{} fields under {} headings; put quotes round a field that holds the separator",

@@ -22,8 +22,14 @@ fn bzip2(bytes: &[u8]) -> Vec<u8> {
 fn a_truncated_file_is_an_error_unless_no_pixel_is_lost() {
     let mut misread = Vec::new();
     for (name, bytes) in fixtures() {
-        for most in [1.0, 2.0] {
-            let read = |bytes| Photo::from_bytes(&name, bytes)?.grey_reduced(most);
+        for in_grey in [true, false] {
+            let read = |bytes| {
+                let photo = Photo::from_bytes(&name, bytes)?;
+                if in_grey {
+                    return photo.grey().map(Image::into_vec);
+                }
+                photo.rgb_reduced(2.0).map(|reduced| reduced.image.into_vec().into_flattened())
+            };
             let whole = read(&bytes).unwrap();
             let lengths =
                 (0..bytes.len()).filter(|length| length % 23 == 0 || length + 12 > bytes.len());

@@ -1,7 +1,7 @@
 use std::fs;
 
-use gaborface_io::{Photo, read_grey, read_rgb};
-use gaborface_tensor::{Point, Size};
+use gaborface_io::{Photo, Rgb, read_grey, read_rgb};
+use gaborface_tensor::{Image, Point, Size};
 use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage};
 
@@ -91,7 +91,7 @@ fn a_reduced_pixel_is_the_mean_of_the_block_that_it_maps_to() {
         (1..=8).flat_map(|tag| [(1.9, 1), (2.0, 2), (7.0, 4), (99.0, 8)].map(|case| (tag, case)))
     {
         let (full, reduced) =
-            (oriented(tag).grey().unwrap(), oriented(tag).grey_reduced(most).unwrap());
+            (oriented(tag).grey().unwrap(), oriented(tag).rgb_reduced(most).unwrap());
         assert_eq!(reduced.factor, factor);
         for (x, y) in [(1, 1), (2, 1), (1, 2), (3, 3)] {
             let point = Point::new(x as f32, y as f32);
@@ -104,7 +104,7 @@ fn a_reduced_pixel_is_the_mean_of_the_block_that_it_maps_to() {
                 .unwrap();
             let mean = block.rows().flatten().map(|&value| f32::from(value)).sum::<f32>()
                 / (factor * factor) as f32;
-            let found = f32::from(reduced.image.view().at(x, y));
+            let found = luma(reduced.image.view().at(x, y));
             assert!(
                 (found - mean).abs() <= 1.5,
                 "orientation {tag}, 1/{factor}: {found} against {mean}"
@@ -115,15 +115,19 @@ fn a_reduced_pixel_is_the_mean_of_the_block_that_it_maps_to() {
 
 #[test]
 fn every_kind_of_jpeg_is_reduced_and_nothing_else_is() {
-    let expected = Photo::open(fixture("grey.jpg")).unwrap().grey_reduced(2.0).unwrap().image;
+    let expected = Photo::open(fixture("grey.jpg")).unwrap().rgb_reduced(2.0).unwrap().image;
     for (name, bytes) in fixtures() {
-        let photo = Photo::from_bytes(&name, &bytes).unwrap();
-        let (grey, colour) = (photo.grey_reduced(2.0).unwrap(), photo.rgb_reduced(2.0).unwrap());
-        assert_eq!(grey.image.size(), colour.image.size());
+        let reduced = Photo::from_bytes(&name, &bytes).unwrap().rgb_reduced(2.0).unwrap();
         if name.ends_with(".jpg") {
-            assert!(mean_difference(grey.image.as_slice(), expected.as_slice()) < 1.0, "{name}");
+            let greys = |image: &Image<Rgb>| image.view().map(|rgb| luma(rgb) as u8).into_vec();
+            assert!(mean_difference(&greys(&reduced.image), &greys(&expected)) < 1.0, "{name}");
         } else {
-            assert_eq!(grey.factor, 1);
+            assert_eq!(reduced.factor, 1);
         }
     }
+}
+
+fn luma(rgb: Rgb) -> f32 {
+    let [red, green, blue] = rgb.map(f32::from);
+    (0.299 * red + 0.587 * green + 0.114 * blue).round()
 }

@@ -26,7 +26,7 @@ fn opencv_lists_need_no_header() {
         entries[1],
         Entry { path: "src/lib.rs".into(), label: Some("1".into()), eyes: None }
     );
-    assert_eq!(parse_list("elsewhere/list", "Cargo.toml;0").unwrap()[0], entries[0]);
+    assert_eq!(parse_list("elsewhere/list", "A title\nCargo.toml,0").unwrap()[0], entries[0]);
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn a_doubtful_line_is_named() {
         ("path,label\na.jpg,Smith, Ada", "line 2: 3 fields"),
         ("path,label\n,ada", "line 2: there is no path"),
         ("path,eye1_x,eye1_y,eye2x", "line 1: eyes need four columns"),
-        ("a.jpg,ada", "line 1: neither an image nor a list"),
+        ("a.jpg\nb.jpg,ada", "line 1: neither an image nor a list"),
         (&format!("{eyes}a.jpg;1;2;3"), "line 3: an eye coordinate is missing"),
         (&format!("{eyes}a.jpg;1;2;3;NaN"), "line 3: `NaN`"),
         (&format!("{eyes}a.jpg;1,234;2;3;4"), "line 3: `1,234` may be thousands"),

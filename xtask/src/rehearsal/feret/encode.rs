@@ -27,7 +27,7 @@ pub(super) fn ppm(image: &Image<u8>) -> Vec<u8> {
 /// order and compression are unknown, both orders and three compressions occur.
 pub(super) fn tiff(image: &Image<u8>, name: &str) -> Result<Vec<u8>> {
     let variant = pick(name, 18);
-    let (has_palette, big_endian) = (variant.is_multiple_of(3), variant / 3 % 2 == 0);
+    let (has_palette, big_endian) = (variant.is_multiple_of(3), variant % 6 < 3);
     // Multiplying by an odd number permutes the bytes, and this one is its own inverse.
     let shuffle = |value: u8| value.wrapping_mul(127);
     let pixels = image.view().map(|grey| if has_palette { shuffle(grey) } else { grey });

@@ -46,7 +46,9 @@ fn nists_tree_is_read_past_its_decoys_and_every_kind_of_tiff_is_exact() {
 
 #[test]
 fn csus_files_give_eyes_that_nist_lacks() {
-    let (_folder, feret) = rehearse(FeretLayout::Csu, 3);
+    let (folder, feret) = rehearse(FeretLayout::Csu, 3);
+    let from_within = Feret::open(folder.path().join("data/FERET"), &Options::default()).unwrap();
+    assert_eq!(from_within.samples[0], feret.samples[0]);
     assert_eq!(probe_counts(&feret), [("fb", 3, 1), ("fc", 1, 1), ("dup1", 3, 1), ("dup2", 1, 1)]);
     assert_eq!((feret.training.len(), feret.preflight.skipped_training.len()), (9, 0));
     assert_eq!(badly_cropped(&feret.samples), [""; 0]);
