@@ -40,9 +40,3 @@ mod transform;
 pub use error::DctError;
 pub use normaliser::DctNormaliser;
 pub use plan::{DctParams, DctPlan, DctScratch};
-
-/// Runs `kernel` on `arch`. Without the `FnOnce` bound, a closure is called through a shim that is
-/// not always inlined, and then loses the vector instructions.
-fn vectorised<R>(arch: gaborface_tensor::simd::Arch, kernel: impl FnOnce() -> R) -> R {
-    arch.dispatch(kernel)
-}

@@ -1,10 +1,11 @@
 //! Settings, and the plan that cuts an image into regions and blocks.
 
+use gaborface_tensor::simd::vectorised;
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{ImageView, MatrixView, Pixel, Size};
 
+use crate::DctError;
 use crate::transform::{LANES, Lanes, Transform};
-use crate::{DctError, vectorised};
 
 pub(crate) const MAX_BLOCK: usize = 128;
 pub(crate) const MAX_PIXELS: usize = 200_000_000;

@@ -50,9 +50,3 @@ pub use mapping::Mapping;
 pub use measure::{chi_square, intersection};
 pub use operator::Operator;
 pub use plan::{LbpParams, LbpPlan, LbpScratch};
-
-/// Runs `kernel` on `arch`. Without the `FnOnce` bound, a closure is called through a shim that is
-/// not always inlined, and then loses the vector instructions.
-fn vectorised<R>(arch: gaborface_tensor::simd::Arch, kernel: impl FnOnce() -> R) -> R {
-    arch.dispatch(kernel)
-}

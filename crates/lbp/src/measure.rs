@@ -1,9 +1,10 @@
 //! Comparing histograms.
 
 use gaborface_tensor::simd;
+use gaborface_tensor::simd::vectorised;
 
+use crate::LbpError;
 use crate::error::check_length;
-use crate::{LbpError, vectorised};
 
 /// The chi-square distance Σ (aᵢ − bᵢ)² / (aᵢ + bᵢ), over the bins that are not empty in both.
 /// Lower means more alike, and equal histograms give 0.

@@ -1,12 +1,13 @@
 //! Settings, and the plan that turns images into code images and histograms.
 
+use gaborface_tensor::simd::vectorised;
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
 use crate::coder::{Coder, LANES};
 use crate::error::check_length;
 use crate::mapping::Binner;
-use crate::{LbpError, Mapping, Operator, vectorised};
+use crate::{LbpError, Mapping, Operator};
 
 /// The most pixels in an image, and the most counts in its histograms.
 pub(crate) const MAX_VALUES: usize = 1 << 28;

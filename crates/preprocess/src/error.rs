@@ -1,8 +1,7 @@
 use std::ops::RangeInclusive;
 
+use gaborface_tensor::simd::vectorised;
 use gaborface_tensor::{ImageView, Pixel, Size, simd};
-
-use crate::vectorised;
 
 /// The most pixels that an image may have.
 const MAX_PIXELS: usize = 200_000_000;

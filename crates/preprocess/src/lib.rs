@@ -52,9 +52,3 @@ pub use lighting::{LightingParams, LightingPlan, LightingScratch};
 pub use resize::resize;
 pub use similarity::Similarity;
 pub use warp::warp;
-
-/// Runs `kernel` on `arch`. Without the `FnOnce` bound, a closure is called through a shim that is
-/// not always inlined, and then loses the vector instructions.
-fn vectorised<R>(arch: gaborface_tensor::simd::Arch, kernel: impl FnOnce() -> R) -> R {
-    arch.dispatch(kernel)
-}

@@ -2,14 +2,15 @@
 
 use std::any::Any;
 
+use gaborface_tensor::simd::vectorised;
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
+use crate::PreprocessError;
 use crate::band_pass::{self, BandPass, LINE, RowSource};
 use crate::elementary::{log2, powers_of, rough_powers_of, smaller, squash};
 use crate::error::{check_finite, check_setting, check_size};
 use crate::gather::gather;
-use crate::{PreprocessError, vectorised};
 
 /// An image whose range is below this share of its peak holds only rounding errors.
 const FLAT_RANGE: f32 = 1e-5;

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use gaborface_tensor::simd::Arch;
+use gaborface_tensor::simd::vectorised;
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
 use crate::gather::gather;
-use crate::vectorised;
 
 /// The weights of one axis. Every output has a run of the same length.
 pub(crate) struct Axis {

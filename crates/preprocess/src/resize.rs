@@ -1,11 +1,12 @@
 //! Stretching a whole image to another size.
 
+use gaborface_tensor::simd::vectorised;
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
+use crate::PreprocessError;
 use crate::error::{check_finite, check_size};
 use crate::resample::{Axis, resample};
-use crate::{PreprocessError, vectorised};
 
 /// Stretches the whole of `image` to `size`. Along an axis that shrinks, each pixel is the mean of
 /// the area that it covers; along one that grows, pixels are interpolated linearly.

@@ -4,13 +4,14 @@
 //! pixel spans s > 1 source pixels, the grid holds the blurred source at a spacing of max(1, s/2),
 //! so the cost follows the output's area and the part shown, and nothing jumps as s varies.
 
+use gaborface_tensor::simd::vectorised;
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 use nalgebra::{Point2, Similarity2, Vector2};
 
 use crate::error::{check_finite, check_setting, check_size};
 use crate::resample::{Axis, resample};
-use crate::{PreprocessError, Similarity, vectorised};
+use crate::{PreprocessError, Similarity};
 
 /// The image of `size` that shows `image` moved by `transform`, which takes source coordinates to
 /// output coordinates.

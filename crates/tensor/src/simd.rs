@@ -1,7 +1,7 @@
 //! Vector instructions chosen at run time, and the few vector kernels that several crates need.
 //!
 //! The functions on slices are inlined always, so that they take on the instruction set of the
-//! [`Arch::dispatch`] call that they stand in. They use no fused multiply-add and a fixed order of
+//! [`vectorised`] call that they stand in. They use no fused multiply-add and a fixed order of
 //! summation, so every instruction set gives the same bits.
 
 pub use pulp::Arch;
@@ -31,6 +31,15 @@ pub fn arch() -> Arch {
         let named = available().into_iter().find(|(name, _)| *name == wanted);
         named.map_or_else(Arch::new, |(_, arch)| arch)
     })
+}
+
+/// Runs `kernel`, which must be `#[inline(always)]`, compiled for `arch`.
+///
+/// Use this rather than [`Arch::dispatch`] on a closure. Without the `FnOnce` bound, a closure is
+/// called through a shim that is not always inlined, and then loses the vector instructions.
+#[inline(always)]
+pub fn vectorised<R>(arch: Arch, kernel: impl FnOnce() -> R) -> R {
+    arch.dispatch(kernel)
 }
 
 /// Independent partial sums: enough to fill the widest vector twice.
