@@ -110,7 +110,8 @@ impl Bank {
 
     /// Brings each run of `len` values to mean 0 and variance 1.
     pub fn standardise(&self, values: &mut [f32], len: usize) {
-        self.arch.dispatch(
+        gaborface_tensor::simd::vectorised(
+            self.arch,
             #[inline(always)]
             || {
                 for run in values.chunks_exact_mut(len) {

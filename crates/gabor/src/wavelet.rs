@@ -61,6 +61,17 @@ impl Wavelet {
         self.scales.saturating_mul(self.orientations)
     }
 
+    /// For each filter, the filter whose modulus takes its place when the image is mirrored. A bent
+    /// wavelet with an odd number of orientations has none.
+    pub fn mirror_filters(&self) -> Option<Vec<usize>> {
+        let turns = self.orientations;
+        let half_turn = if self.is_straight() { turns } else { turns / 2 };
+        let partner =
+            |filter| filter / turns * turns + (turns + half_turn - filter % turns) % turns;
+        (self.is_straight() || turns.is_multiple_of(2))
+            .then(|| (0..self.filters()).map(partner).collect())
+    }
+
     /// Whether the curvature is 0.
     pub const fn is_straight(&self) -> bool {
         self.curvature == 0.0

@@ -1,4 +1,6 @@
-//! Finding one picture that was filed under several names, even after it was saved again.
+//! Finding one picture that was given twice, even after it was saved again.
+
+use std::collections::BTreeSet;
 
 use gaborface_preprocess::resize;
 use gaborface_subspace::linalg;
@@ -15,22 +17,44 @@ const SAME_PICTURE: f32 = 0.995;
 /// Faces whose products with all others are held at once.
 const BAND: usize = 512;
 
-/// The faces that have a copy under another label, in ascending order.
-pub(crate) fn under_several_names(faces: &[Face<'_>], labels: &Labels) -> Result<Vec<usize>> {
-    let prints: Vec<Vec<f32>> = faces.par_iter().map(|&face| edges(face)).collect::<Result<_>>()?;
-    let (prints, people) = (Matrix::from_rows(prints)?, labels.ids());
-    let mut conflicting = std::collections::BTreeSet::new();
-    for start in (0..faces.len()).step_by(BAND) {
-        let end = faces.len().min(start + BAND);
-        let (band, earlier) =
-            (prints.view().slice_rows(start..end), prints.view().slice_rows(0..end));
-        for (face, likeness) in (start..).zip(linalg::inner_products(band, earlier)?.iter_rows()) {
-            let is_copy =
-                |&other: &usize| likeness[other] > SAME_PICTURE && people[other] != people[face];
-            conflicting.extend((0..face).filter(is_copy).flat_map(|other| [face, other]));
+/// Whether two face crops are one picture, though it may have been resized or saved again.
+pub fn same_picture<'a>(a: impl Into<Face<'a>>, b: impl Into<Face<'a>>) -> Result<bool> {
+    Ok(simd::dot(&edges(a.into())?, &edges(b.into())?) > SAME_PICTURE)
+}
+
+/// The faces that are copies of others.
+#[derive(Default)]
+pub(crate) struct Copies {
+    /// Those with a copy under another label.
+    pub conflicting: BTreeSet<usize>,
+    /// Those with an earlier copy under the same label.
+    pub repeated: BTreeSet<usize>,
+}
+
+impl Copies {
+    pub fn find(faces: &[Face<'_>], labels: &Labels) -> Result<Self> {
+        let prints: Vec<Vec<f32>> =
+            faces.par_iter().map(|&face| edges(face)).collect::<Result<_>>()?;
+        let (prints, people) = (Matrix::from_rows(prints)?, labels.ids());
+        let mut copies = Self::default();
+        for start in (0..faces.len()).step_by(BAND) {
+            let end = faces.len().min(start + BAND);
+            let (band, earlier) =
+                (prints.view().slice_rows(start..end), prints.view().slice_rows(0..end));
+            for (face, likeness) in
+                (start..).zip(linalg::inner_products(band, earlier)?.iter_rows())
+            {
+                for other in (0..face).filter(|&other| likeness[other] > SAME_PICTURE) {
+                    if people[other] == people[face] {
+                        copies.repeated.insert(face);
+                    } else {
+                        copies.conflicting.extend([face, other]);
+                    }
+                }
+            }
         }
+        Ok(copies)
     }
-    Ok(conflicting.into_iter().collect())
 }
 
 /// The Laplacian of a thumbnail, of unit length. Unlike the pixels, it is not ruled by lighting.

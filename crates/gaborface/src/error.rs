@@ -74,8 +74,8 @@ pub enum Error {
     /// The model has nothing to base a threshold on.
     #[error(
         "this model has no calibration, so it cannot decide who is the same person; train it with \
-         calibration on at least {} people, or use the recipe `best`",
-        crate::calibration::FEWEST_PEOPLE
+         calibration on at least {} people, or use the recipe `quick`",
+        crate::calibration::FEWEST_PEOPLE_TO_CALIBRATE
     )]
     NotCalibrated,
     /// A false-alarm rate is out of range.
@@ -101,6 +101,9 @@ pub enum Error {
     /// DCT features could not be normalised.
     #[error(transparent)]
     Dct(#[from] gaborface_dct::DctError),
+    /// Feature maps could not be cut into blocks.
+    #[error(transparent)]
+    Maps(#[from] gaborface_maps::MapsError),
     /// Scores could not be fused.
     #[error(transparent)]
     Fusion(#[from] gaborface_fusion::FusionError),

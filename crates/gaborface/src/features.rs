@@ -125,14 +125,7 @@ impl Extractor {
     }
 
     pub(crate) fn extract_checked(&self, faces: &[Face<'_>]) -> Result<Matrix> {
-        let mut features = Matrix::zeros(faces.len(), self.output_len());
-        let rows = features.as_mut_slice().par_chunks_mut(self.output_len()).zip(faces).enumerate();
-        let extract = |scratch: &mut Scratch, (index, (row, &face))| {
-            let cause = self.extract_one(face, scratch, row).err()?;
-            Some(Error::Face { index, problem: FaceProblem::Unusable(cause.to_string()) })
-        };
-        let failure = rows.map_init(Scratch::default, extract).find_map_first(|failure| failure);
-        failure.map_or(Ok(features), Err)
+        in_rows(faces, self.output_len(), |face, scratch, row| self.extract_one(face, scratch, row))
     }
 
     fn extract_one(
@@ -140,7 +133,7 @@ impl Extractor {
         face: Face<'_>,
         scratch: &mut Scratch,
         out: &mut [f32],
-    ) -> std::result::Result<(), Box<dyn std::error::Error>> {
+    ) -> Extraction<()> {
         let mut image = face.to_floats();
         if let Some(plan) = &self.lighting {
             let (raw, scratch) =
@@ -161,4 +154,24 @@ impl Extractor {
         }
         Ok(())
     }
+}
+
+/// The outcome for one face, of a stage from any crate.
+pub(crate) type Extraction<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Lets `fill` write a row of `length` values for each face, in parallel, with one scratch value
+/// for each run of faces. The error names the first face that failed.
+pub(crate) fn in_rows<Scratch: Default>(
+    faces: &[Face<'_>],
+    length: usize,
+    fill: impl Fn(Face<'_>, &mut Scratch, &mut [f32]) -> Extraction<()> + Sync,
+) -> Result<Matrix> {
+    let mut matrix = Matrix::zeros(faces.len(), length);
+    let rows = matrix.as_mut_slice().par_chunks_mut(length).zip(faces).enumerate();
+    let try_fill = |scratch: &mut Scratch, (index, (row, &face))| {
+        let cause = fill(face, scratch, row).err()?;
+        Some(Error::Face { index, problem: FaceProblem::Unusable(cause.to_string()) })
+    };
+    let failure = rows.map_init(Scratch::default, try_fill).find_map_first(|failure| failure);
+    failure.map_or(Ok(matrix), Err)
 }

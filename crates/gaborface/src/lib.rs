@@ -8,6 +8,8 @@
 //! |---|---|---|
 //! | `gabor-lbp` | [`holistic`] | Tan and Triggs 2007, as printed |
 //! | `curvature` | [`curvature`] | Arar et al. 2012, as printed |
+//! | `best` | [`stacked`] | the highest accuracy, given a training set |
+//! | `quick` | [`whitened`] | few people: from no training face upward |
 //!
 //! ```
 //! use gaborface::{Labels, Recipe};
@@ -28,6 +30,7 @@
 //! rayon's current thread pool.
 
 mod calibration;
+mod compact;
 pub mod curvature;
 mod duplicates;
 mod error;
@@ -36,13 +39,17 @@ mod features;
 mod file;
 mod held_out;
 pub mod holistic;
+mod maps;
 mod memory;
 mod model;
 mod recipe;
+pub mod stacked;
 mod templates;
 mod training;
+pub mod whitened;
 
-pub use calibration::{Basis, Threshold};
+pub use calibration::{Basis, FEWEST_PEOPLE_TO_CALIBRATE, Threshold};
+pub use duplicates::same_picture;
 pub use error::{Error, FaceProblem, FileProblem};
 pub use face::Face;
 pub use features::{Extractor, Features};
@@ -50,6 +57,7 @@ pub use file::FORMAT_VERSION;
 pub use gaborface_preprocess::{Geometry, LightingParams};
 pub use gaborface_subspace::{Components, Kernel};
 pub use gaborface_tensor::{Eyes, Image, ImageView, Labels, Matrix, MatrixView, Point, Size};
+pub use maps::{Filter, MapFeatures};
 pub use model::Model;
 pub use recipe::{Method, Recipe};
 pub use templates::Templates;

@@ -10,6 +10,8 @@ pub(crate) fn check(recipe: &Recipe, labels: &Labels) -> Result<()> {
     let needed = match &recipe.method {
         Method::Holistic(method) => method.training_bytes(recipe, faces, people)?,
         Method::Curvature(method) => method.training_bytes(recipe, faces)?,
+        Method::Stacked(method) => method.training_bytes(recipe, faces)?,
+        Method::Whitened(method) => method.training_bytes(recipe, faces)?,
     } as u64;
     match machine_bytes() {
         // Zero means that this platform does not say.

@@ -3,10 +3,14 @@ use gaborface_tensor::Matrix;
 use serde::{Deserialize, Serialize};
 
 use crate::calibration::Calibration;
+use crate::compact::Compact;
 use crate::curvature::CurvatureModel;
 use crate::face::checked;
 use crate::holistic::HolisticModel;
+use crate::maps::MapExtractor;
+use crate::stacked::StackedModel;
 use crate::templates::Rows;
+use crate::whitened::WhitenedModel;
 use crate::{
     Error, Extractor, Face, Method, Recipe, Result, Templates, Threshold, TrainingSummary,
 };
@@ -20,6 +24,7 @@ pub struct Model {
     recipe: Recipe,
     pub(crate) stored: Stored,
     extractors: Vec<Extractor>,
+    map_extractors: Vec<MapExtractor>,
 }
 
 /// What a model's file holds beside the recipe. Its layout is part of the file format.
@@ -34,18 +39,26 @@ pub(crate) struct Stored {
 pub(crate) enum Learned {
     Holistic(HolisticModel),
     Curvature(CurvatureModel),
+    Stacked(StackedModel),
+    Whitened(WhitenedModel),
 }
 
 impl Model {
     pub(crate) fn new(recipe: Recipe, stored: Stored) -> Result<Self> {
-        let extractors = match (&recipe.method, &stored.learned) {
-            (Method::Holistic(method), Learned::Holistic(_)) => method.extractors(&recipe)?,
+        let (extractors, map_extractors) = match (&recipe.method, &stored.learned) {
+            (Method::Holistic(method), Learned::Holistic(_)) => {
+                (method.extractors(&recipe)?, vec![])
+            }
             (Method::Curvature(method), Learned::Curvature(model)) => {
-                model.extractors(method, &recipe)?
+                (model.extractors(method, &recipe)?, vec![])
+            }
+            (Method::Stacked(method), Learned::Stacked(_)) => (vec![], method.extractors(&recipe)?),
+            (Method::Whitened(method), Learned::Whitened(_)) => {
+                (vec![], method.extractors(&recipe)?)
             }
             _ => return Err(Error::recipe("its method is not the one that was trained")),
         };
-        Ok(Self { recipe, stored, extractors })
+        Ok(Self { recipe, stored, extractors, map_extractors })
     }
 
     /// The recipe that was trained.
@@ -68,12 +81,14 @@ impl Model {
         match &self.stored.learned {
             Learned::Holistic(model) => model.dimensions(),
             Learned::Curvature(model) => model.dimensions(),
+            Learned::Stacked(model) => model.dimensions(),
+            Learned::Whitened(model) => model.dimensions(),
         }
     }
 
     /// The length of a template's [bytes](Templates::to_bytes).
     pub fn template_bytes(&self) -> usize {
-        size_of::<f32>() * self.dimensions()
+        self.no_templates().bytes_each()
     }
 
     /// One template for each face. Features are computed in batches, and not kept.
@@ -87,13 +102,12 @@ impl Model {
     pub(crate) fn templates_of_checked(&self, faces: &[Face<'_>]) -> Result<Templates> {
         let mut templates = self.no_templates();
         for (index, batch) in faces.chunks(BATCH).enumerate() {
+            let (plain, maps) = (&self.extractors, &self.map_extractors);
             let rows = match &self.stored.learned {
-                Learned::Holistic(model) => {
-                    model.templates(&self.extractors, batch).map(Rows::Real)
-                }
-                Learned::Curvature(model) => {
-                    model.templates(&self.extractors, batch).map(Rows::Real)
-                }
+                Learned::Holistic(model) => model.templates(plain, batch).map(Rows::Real),
+                Learned::Curvature(model) => model.templates(plain, batch).map(Rows::Real),
+                Learned::Stacked(model) => model.templates(maps, batch).map(Rows::Compact),
+                Learned::Whitened(model) => model.templates(maps, batch).map(Rows::Compact),
             };
             let rows = rows.map_err(|error| error.renumbered(|face| index * BATCH + face))?;
             templates.append(&Templates(rows))?;
@@ -112,7 +126,14 @@ impl Model {
     }
 
     fn no_templates(&self) -> Templates {
-        Templates(Rows::Real(Matrix::zeros(0, self.dimensions())))
+        Templates(match self.stored.learned {
+            Learned::Holistic(_) | Learned::Curvature(_) => {
+                Rows::Real(Matrix::zeros(0, self.dimensions()))
+            }
+            Learned::Stacked(_) | Learned::Whitened(_) => {
+                Rows::Compact(Compact::empty(self.dimensions()))
+            }
+        })
     }
 
     /// A row of scores for each probe, with a column for each gallery face. Higher means more
@@ -124,6 +145,9 @@ impl Model {
                 Ok(linalg::inner_products(probes.real(dimensions)?, gallery.real(dimensions)?)?)
             }
             Learned::Curvature(model) => model.scores(probes, gallery),
+            Learned::Stacked(_) | Learned::Whitened(_) => {
+                probes.compact(dimensions)?.scores(gallery.compact(dimensions)?)
+            }
         }
     }
 

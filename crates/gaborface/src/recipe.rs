@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::curvature::Curvature;
 use crate::error::require;
 use crate::holistic::{Discriminant, Holistic};
+use crate::stacked::Stacked;
+use crate::whitened::Whitened;
 use crate::{
     Error, Extractor, Face, FaceProblem, Features, Geometry, LightingParams, Model, Result,
     TrainOptions, memory, training,
@@ -36,17 +38,23 @@ pub enum Method {
     Holistic(Holistic),
     /// Block classifiers on curvature wavelets, joined by their scores.
     Curvature(Curvature),
+    /// Block discriminants on feature maps, under one over all blocks.
+    Stacked(Stacked),
+    /// One fixed descriptor, with the variation within people damped.
+    Whitened(Whitened),
 }
 
 impl Recipe {
     /// The names of the built-in recipes.
-    pub const BUILTIN: [&str; 2] = ["gabor-lbp", "curvature"];
+    pub const BUILTIN: [&str; 4] = ["gabor-lbp", "curvature", "best", "quick"];
 
     /// The built-in recipe of this name.
     pub fn builtin(name: &str) -> Result<Self> {
         Self::from_toml(match name.to_lowercase().as_str() {
             "gabor-lbp" => include_str!("../recipes/gabor-lbp.toml"),
             "curvature" => include_str!("../recipes/curvature.toml"),
+            "best" => include_str!("../recipes/best.toml"),
+            "quick" => include_str!("../recipes/quick.toml"),
             _ => return Err(Error::UnknownRecipe { name: name.to_owned() }),
         })
     }
@@ -71,6 +79,8 @@ impl Recipe {
         match &self.method {
             Method::Holistic(method) => method.check(self),
             Method::Curvature(method) => method.check(self),
+            Method::Stacked(method) => method.check(self),
+            Method::Whitened(method) => method.check(self),
         }
     }
 

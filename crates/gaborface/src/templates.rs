@@ -1,5 +1,6 @@
 use gaborface_tensor::{Matrix, MatrixView};
 
+use crate::compact::Compact;
 use crate::{Error, Result};
 
 /// What a model keeps of some faces: one template a face, in order. Only the model that made them
@@ -10,6 +11,7 @@ pub struct Templates(pub(crate) Rows);
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Rows {
     Real(Matrix),
+    Compact(Compact),
 }
 
 impl Templates {
@@ -17,6 +19,7 @@ impl Templates {
     pub fn len(&self) -> usize {
         match &self.0 {
             Rows::Real(rows) => rows.rows(),
+            Rows::Compact(rows) => rows.len(),
         }
     }
 
@@ -29,19 +32,27 @@ impl Templates {
     pub fn select(&self, faces: &[usize]) -> Self {
         Self(match &self.0 {
             Rows::Real(rows) => Rows::Real(rows.view().select_rows(faces)),
+            Rows::Compact(rows) => Rows::Compact(rows.select(faces)),
         })
     }
 
     /// Adds `more` after these.
     pub fn append(&mut self, more: &Self) -> Result<()> {
-        let (Rows::Real(rows), Rows::Real(more)) = (&mut self.0, &more.0);
-        more.iter_rows().try_for_each(|row| rows.push_row(row)).map_err(|_| Error::ForeignTemplates)
+        match &mut self.0 {
+            Rows::Real(rows) => {
+                Ok(more.real(rows.cols())?.iter_rows().try_for_each(|row| rows.push_row(row))?)
+            }
+            Rows::Compact(rows) => rows.append(more.compact(rows.dimensions())?),
+        }
     }
 
-    /// One face's template as plain numbers. Panics if there is no such face.
+    /// One face's template as plain numbers. For `best` and `quick` they have unit length, and
+    /// their inner products are the scores before any cohort normalisation. Panics if there is no
+    /// such face.
     pub fn values(&self, face: usize) -> Vec<f32> {
         match &self.0 {
             Rows::Real(rows) => rows.row(face).to_vec(),
+            Rows::Compact(rows) => rows.values(face),
         }
     }
 
@@ -54,22 +65,42 @@ impl Templates {
             Rows::Real(rows) => {
                 rows.row(face).iter().flat_map(|value| value.to_le_bytes()).collect()
             }
+            Rows::Compact(rows) => rows.to_bytes(face),
+        }
+    }
+
+    pub(crate) fn bytes_each(&self) -> usize {
+        match &self.0 {
+            Rows::Real(rows) => size_of::<f32>() * rows.cols(),
+            Rows::Compact(rows) => rows.bytes_each(),
         }
     }
 
     pub(crate) fn push_bytes(&mut self, bytes: &[u8]) -> Result<()> {
-        let Rows::Real(rows) = &mut self.0;
-        let (values, rest) = bytes.as_chunks();
-        let row: Vec<f32> = values.iter().map(|&value| f32::from_le_bytes(value)).collect();
-        if !rest.is_empty() || row.len() != rows.cols() || !MatrixView::from_row(&row).is_finite() {
+        if bytes.len() != self.bytes_each() {
             return Err(Error::ForeignTemplates);
         }
-        Ok(rows.push_row(&row)?)
+        match &mut self.0 {
+            Rows::Real(rows) => {
+                let row: Vec<f32> =
+                    bytes.as_chunks().0.iter().map(|&v| f32::from_le_bytes(v)).collect();
+                let finite = MatrixView::from_row(&row).is_finite();
+                if finite { Ok(rows.push_row(&row)?) } else { Err(Error::ForeignTemplates) }
+            }
+            Rows::Compact(rows) => rows.push_bytes(bytes),
+        }
     }
 
     pub(crate) fn real(&self, dimensions: usize) -> Result<MatrixView<'_>> {
         match &self.0 {
             Rows::Real(rows) if rows.cols() == dimensions => Ok(rows.view()),
+            _ => Err(Error::ForeignTemplates),
+        }
+    }
+
+    pub(crate) fn compact(&self, dimensions: usize) -> Result<&Compact> {
+        match &self.0 {
+            Rows::Compact(rows) if rows.dimensions() == dimensions => Ok(rows),
             _ => Err(Error::ForeignTemplates),
         }
     }

@@ -7,14 +7,16 @@ use gaborface_tensor::Labels;
 use serde::{Deserialize, Serialize};
 
 use crate::calibration::Calibration;
-use crate::model::Learned;
-use crate::{Error, Face, Method, Model, Recipe, Result, duplicates};
+use crate::duplicates::Copies;
+use crate::model::{Learned, Stored};
+use crate::{Error, Face, Method, Model, Recipe, Result};
 
 /// What to do during training, beyond the recipe.
 #[derive(Clone, Copy, Default)]
 pub struct TrainOptions<'a> {
     /// Also train without a quarter of the people, and keep their scores for
-    /// [`Model::threshold`]. It takes about half as long again.
+    /// [`Model::threshold`]. It takes about half as long again. The whitened method always
+    /// calibrates itself.
     pub calibrate: bool,
     /// Called as each step starts.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
@@ -127,31 +129,45 @@ pub(crate) fn train(
     if labels.len() != faces.len() {
         return Err(Error::LabelCount { labels: labels.len(), faces: faces.len() });
     }
-    let conflicting = duplicates::under_several_names(&faces, labels)?;
-    let kept: Vec<usize> =
-        (0..faces.len()).filter(|face| conflicting.binary_search(face).is_err()).collect();
+    let Copies { conflicting, repeated } = Copies::find(&faces, labels)?;
+    // The papers' methods keep a person's repeated pictures, as their protocols do.
+    let self_calibrating = matches!(recipe.method, Method::Whitened(_));
+    let left_out =
+        |face: &usize| conflicting.contains(face) || self_calibrating && repeated.contains(face);
+    let kept: Vec<usize> = (0..faces.len()).filter(|face| !left_out(face)).collect();
     let set =
         TrainingSet { faces, labels: labels.clone(), progress: options.progress }.select(&kept);
 
-    let calibration = if options.calibrate { Calibration::fit(recipe, &set)? } else { None };
-    let mut model = fit(recipe, &set).map_err(|error| error.renumbered(|face| kept[face]))?;
-    model.stored.calibration = calibration;
+    let as_given = |error: Error| error.renumbered(|face| kept[face]);
+    let calibrate = options.calibrate && !self_calibrating;
+    let calibration =
+        if calibrate { Calibration::fit(recipe, &set).map_err(as_given)? } else { None };
+    let mut model = fit(recipe, &set).map_err(as_given)?;
+    let Stored { summary, calibration: stored, .. } = &mut model.stored;
+    *stored = calibration.or(stored.take());
     if !conflicting.is_empty() {
-        model.stored.summary.notes.insert(0, Note::ConflictingDuplicates(conflicting));
+        summary.notes.insert(0, Note::ConflictingDuplicates(conflicting.into_iter().collect()));
     }
     Ok(model)
 }
 
 pub(crate) fn fit(recipe: &Recipe, set: &TrainingSet<'_>) -> Result<Model> {
-    let (learned, note) = match &recipe.method {
+    let (learned, note, calibration) = match &recipe.method {
         Method::Holistic(method) => {
-            method.train(recipe, set).map(|(model, note)| (Learned::Holistic(model), note))?
+            let (model, note) = method.train(recipe, set)?;
+            (Learned::Holistic(model), note, None)
         }
         Method::Curvature(method) => {
-            method.train(recipe, set).map(|(model, note)| (Learned::Curvature(model), note))?
+            let (model, note) = method.train(recipe, set)?;
+            (Learned::Curvature(model), note, None)
+        }
+        Method::Stacked(method) => (Learned::Stacked(method.train(recipe, set)?), None, None),
+        Method::Whitened(method) => {
+            let (model, calibration) = method.train(recipe, set)?;
+            (Learned::Whitened(model), None, calibration)
         }
     };
     let (faces, people) = (set.labels.len(), set.labels.classes());
     let summary = TrainingSummary { faces, people, notes: note.into_iter().collect() };
-    Model::new(recipe.clone(), crate::model::Stored { learned, summary, calibration: None })
+    Model::new(recipe.clone(), Stored { learned, summary, calibration })
 }

@@ -2,7 +2,7 @@ use gaborface_tensor::{Labels, Matrix, MatrixView};
 
 use crate::centring::{centred, mean_row, split_by_class};
 use crate::error::{check_labels, check_setting, check_training};
-use crate::linalg::{self, Cholesky, Eigen};
+use crate::linalg::{self, Cholesky};
 use crate::{Components, PcaParams, Projection, Result, SubspaceError};
 
 /// Settings of linear discriminant analysis, with or without a PCA before it.
@@ -17,22 +17,29 @@ pub struct LdaParams {
     /// shrinkage, no more than half of (samples − classes) are kept, so that S_W is well
     /// estimated.
     pub components: Option<usize>,
-    /// The most directions to keep. There are never more than classes − 1.
+    /// The most directions to keep. Without `between_prior`, there are at most classes − 1.
     pub discriminants: Option<usize>,
     /// ρ, as a share of the mean eigenvalue of S_W. It is never less than 10⁻⁶.
     pub shrinkage: f64,
+    /// Adds this share of S_W to S_B: classes not yet seen may differ in any way that samples do.
+    /// It lifts the limit of classes − 1 directions.
+    pub between_prior: f64,
+    /// Scales each direction by √(r / (1 + r)), where r is its ratio. That is the share of its
+    /// variance that is due to the class, so weak directions count for little in a cosine.
+    pub wiener: bool,
 }
 
 impl LdaParams {
     /// PCA to at most `components`, then LDA to at most `discriminants`.
     pub fn pclda(components: usize, discriminants: usize) -> Self {
-        Self { components: Some(components), discriminants: Some(discriminants), shrinkage: 0.0 }
+        Self { components: Some(components), discriminants: Some(discriminants), ..Self::default() }
     }
 
     /// Checks the range of each setting.
     pub fn check(&self) -> Result<()> {
         check_setting(self.components != Some(0), "keep at least one component")?;
         check_setting(self.discriminants != Some(0), "keep at least one discriminant")?;
+        check_setting((0.0..1e9).contains(&self.between_prior), "the prior must be 0 or more")?;
         check_setting((0.0..1e9).contains(&self.shrinkage), "shrinkage must be 0 or more")
     }
 
@@ -50,21 +57,28 @@ impl LdaParams {
         check_labels(labels, samples.rows())?;
         let count = self.components_for(labels).unwrap_or(usize::MAX).min(samples.rows() - 1);
         if count >= samples.cols() {
-            return self.fit_directly(samples, labels);
+            return self.fit_directly(samples, labels, samples.cols());
         }
         let pca = PcaParams::new(Components::Count(count)).fit(samples)?;
-        let Lda { projection, ratios } =
-            self.fit_directly(pca.transform(samples)?.view(), labels)?;
+        let scores = pca.transform(samples)?;
+        // A PCA that only saves work must not change what the shrinkage means.
+        let dimensions = if self.components.is_some() { scores.cols() } else { samples.cols() };
+        let Lda { projection, ratios } = self.fit_directly(scores.view(), labels, dimensions)?;
         Ok(Lda { projection: pca.projection().then(projection.basis())?, ratios })
     }
 
     /// With S_W + ρ I = L Lᵀ, the directions are L⁻ᵀ times the eigenvectors of L⁻¹ S_B L⁻ᵀ.
-    fn fit_directly(&self, samples: MatrixView<'_>, labels: &Labels) -> Result<Lda> {
+    fn fit_directly(
+        &self,
+        samples: MatrixView<'_>,
+        labels: &Labels,
+        dimensions: usize,
+    ) -> Result<Lda> {
         let mean = mean_row(samples);
         let (class_means, deviations) = split_by_class(samples, labels);
         let freedom = (labels.len() - labels.classes()).max(1) as f64;
         let mut within = linalg::scatter(deviations.view()).view().map(|s| f64::from(s) / freedom);
-        let mean_variance = linalg::trace(within.view()) / within.rows() as f64;
+        let mean_variance = linalg::trace(within.view()) / dimensions as f64;
         if !mean_variance.is_finite() {
             return Err(SubspaceError::NotFinite);
         } else if mean_variance == 0.0 {
@@ -72,14 +86,28 @@ impl LdaParams {
         }
         let whitener = shrunk_factor(&mut within, self.shrinkage.max(1e-6), mean_variance)?;
 
+        // Rows R with RᵀR = L⁻¹ (S_B + prior · S_W) L⁻ᵀ.
         let mut between = linalg::widen(centred(class_means.view(), &mean)?.view());
         for (row, members) in between.iter_rows_mut().zip(labels.members()) {
             let weight = (members.len() as f64 / labels.len() as f64).sqrt();
             row.iter_mut().for_each(|value| *value *= weight);
         }
         whitener.forward_rows(&mut between)?;
-        let count = self.discriminants.unwrap_or(usize::MAX).min(labels.classes() - 1);
-        let Eigen { values: ratios, vectors: mut directions } = principal_axes(&between, count)?;
+        let (mut between, mut rank) = (linalg::narrow(between.view()), labels.classes() - 1);
+        if self.between_prior > 0.0 {
+            let weight = (self.between_prior / freedom).sqrt();
+            let mut prior = deviations.view().map(|value| weight * f64::from(value));
+            whitener.forward_rows(&mut prior)?;
+            linalg::narrow(prior.view()).iter_rows().try_for_each(|row| between.push_row(row))?;
+            rank = labels.len() - 1;
+        }
+        let wanted = self.discriminants.map_or(Components::All, Components::Count);
+        let (axes, ratios) = wanted.axes(between.view(), rank)?;
+        let weight = |ratio: f64| if self.wiener { (ratio / (1.0 + ratio)).sqrt() } else { 1.0 };
+        let mut directions = linalg::widen(axes.view());
+        for (direction, &ratio) in directions.iter_rows_mut().zip(&ratios) {
+            direction.iter_mut().for_each(|value| *value *= weight(ratio));
+        }
         whitener.backward_rows(&mut directions)?;
         Ok(Lda { projection: Projection::new(mean, linalg::narrow(directions.view()))?, ratios })
     }
@@ -94,18 +122,6 @@ fn shrunk_factor(within: &mut Matrix<f64>, shrinkage: f64, mean_variance: f64) -
         }
     }
     Err(SubspaceError::Indefinite)
-}
-
-/// The leading eigenpairs of RᵀR for `rows` R, through R Rᵀ where that is smaller.
-fn principal_axes(rows: &Matrix<f64>, count: usize) -> Result<Eigen> {
-    let eigen = if rows.cols() <= rows.rows() {
-        Eigen::new(linalg::gram_f64(rows.view().transposed().view()).view())?.truncated(count)
-    } else {
-        let small = Eigen::new(linalg::gram_f64(rows.view()).view())?.truncated(count);
-        let weights = linalg::widen(small.scaled_vectors(|value| value.sqrt().recip()).view());
-        Eigen { vectors: linalg::product_f64(weights.view(), rows.view())?, values: small.values }
-    };
-    if eigen.values.is_empty() { Err(SubspaceError::NoVariation) } else { Ok(eigen) }
 }
 
 /// Discriminant directions, the best first.

@@ -13,8 +13,8 @@ pub use cholesky::Cholesky;
 pub use counts::{LARGEST_COUNT, count_products};
 pub use eigen::Eigen;
 pub(crate) use pivoted::PivotedCholesky;
+pub(crate) use products::mirror_lower;
 pub use products::{gram, gram_f64, inner_products, normalise_rows, product, scatter};
-pub(crate) use products::{mirror_lower, product_f64};
 
 use faer::{MatMut, MatRef, Par};
 use gaborface_tensor::{Matrix, MatrixView};

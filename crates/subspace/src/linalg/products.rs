@@ -109,10 +109,6 @@ pub fn product(a: MatrixView<'_>, b: MatrixView<'_>) -> Result<Matrix> {
     multiply(borrow(a), borrow(b))
 }
 
-pub(crate) fn product_f64(a: MatrixView<'_, f64>, b: MatrixView<'_, f64>) -> Result<Matrix<f64>> {
-    multiply(borrow(a), borrow(b))
-}
-
 /// A Bᵀ: the inner product of each row of `a` with each row of `b`.
 pub fn inner_products(a: MatrixView<'_>, b: MatrixView<'_>) -> Result<Matrix> {
     multiply(borrow(a), borrow(b).transpose())
@@ -135,7 +131,8 @@ pub fn scatter(a: MatrixView<'_>) -> Matrix {
 
 /// Scales each row to unit length, so that inner products are cosines. Zero rows stay zero.
 pub fn normalise_rows(matrix: &mut Matrix) {
-    simd::arch().dispatch(
+    simd::vectorised(
+        simd::arch(),
         #[inline(always)]
         || {
             for row in matrix.iter_rows_mut() {

@@ -45,6 +45,23 @@ fn lda_finds_the_largest_generalised_eigenvalue() {
 }
 
 #[test]
+fn a_prior_adds_directions_and_wiener_weights_scale_them() {
+    let (samples, labels) = classes(3, 4, 20, 7);
+    let params = LdaParams { shrinkage: 0.5, between_prior: 0.1, ..LdaParams::default() };
+    let (within, between) = covariances(&samples, &labels);
+    let ridge = DMatrix::identity(20, 20) * 0.5 * within.trace() / 20.0;
+    let lda = LdaParams { wiener: true, ..params }.fit(samples.view(), &labels).unwrap();
+    assert_eq!(lda.ratios().len(), 11);
+    let basis = exact(lda.projection().basis());
+    let ratios = DVector::from_row_slice(lda.ratios());
+    let shares = ratios.map(|ratio| ratio / (1.0 + ratio));
+    let along = |covariance: DMatrix<f64>| &basis * covariance * basis.transpose();
+    assert_close(&along(&within + ridge), &DMatrix::from_diagonal(&shares), 1e-3);
+    let expected = DMatrix::from_diagonal(&shares.component_mul(&ratios));
+    assert_close(&along(between + within * 0.1), &expected, 1e-3);
+}
+
+#[test]
 fn lda_trains_when_only_one_class_has_two_samples() {
     let (samples, _) = classes(4, 1, 30, 3);
     let lda = LdaParams::default().fit(samples.view(), &Labels::new([0, 0, 1, 2])).unwrap();

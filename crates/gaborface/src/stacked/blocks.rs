@@ -1,0 +1,111 @@
+//! The first layer: one LDA for each block of one set of maps.
+
+use gaborface_subspace::{Lda, LdaParams, linalg};
+use gaborface_tensor::{Labels, Matrix, Size};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::error::require;
+use crate::features::in_rows;
+use crate::maps::MapExtractor;
+use crate::training::TrainingSet;
+use crate::{Face, Result};
+
+/// The side of a block and the distance between blocks, in cells.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Layout {
+    pub block: usize,
+    pub step: usize,
+}
+
+impl Layout {
+    /// The top left cells of the blocks, from the left edge to the middle.
+    pub fn corners(self, grid: Size) -> Result<Vec<(usize, usize)>> {
+        let Self { block, step } = self;
+        require(
+            (1..=grid.width.min(grid.height)).contains(&block),
+            "a block must fit in the crop",
+        )?;
+        require(step > 0, "the step must be at least 1")?;
+        let in_row = |y| (0..=(grid.width - block) / 2).step_by(step).map(move |x| (x, y));
+        Ok((0..=grid.height - block).step_by(step).flat_map(in_row).collect())
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct BlockLayer {
+    layout: Layout,
+    blocks: Vec<Lda>,
+}
+
+impl BlockLayer {
+    /// Gives the layer and its output for the training faces.
+    pub fn fit(
+        layout: Layout,
+        params: &LdaParams,
+        extractor: &MapExtractor,
+        set: &TrainingSet<'_>,
+    ) -> Result<(Self, Matrix)> {
+        let views = Views::new(extractor, &set.faces)?;
+        let labels = Labels::new(set.labels.ids().iter().flat_map(|id| [id, id]));
+        let fit = |corner| {
+            let samples = views.block(corner, layout.block);
+            let lda = params.fit(samples.view(), &labels)?;
+            let output = add_views(&lda, &samples)?;
+            Ok((lda, output))
+        };
+        let (blocks, outputs) =
+            layout.corners(extractor.grid())?.into_par_iter().map(fit).collect::<Result<_>>()?;
+        Ok((Self { layout, blocks }, super::join(outputs)?))
+    }
+
+    pub fn apply(&self, extractor: &MapExtractor, faces: &[Face<'_>]) -> Result<Matrix> {
+        let views = Views::new(extractor, faces)?;
+        let corners = self.layout.corners(extractor.grid())?;
+        let apply = |(lda, corner)| add_views(lda, &views.block(corner, self.layout.block));
+        super::join(self.blocks.par_iter().zip(corners).map(apply).collect::<Result<_>>()?)
+    }
+}
+
+/// Projects and normalises both views of each face, and adds them.
+fn add_views(lda: &Lda, samples: &Matrix) -> Result<Matrix> {
+    let mut views = lda.transform(samples.view())?;
+    linalg::normalise_rows(&mut views);
+    let sum = |face, value| views[(2 * face, value)] + views[(2 * face + 1, value)];
+    Ok(Matrix::from_fn(views.rows() / 2, views.cols(), sum))
+}
+
+/// The maps of each face in one row, and those of its mirror image in the next.
+struct Views {
+    maps: Matrix,
+    cells_across: usize,
+    channels: usize,
+}
+
+impl Views {
+    fn new(extractor: &MapExtractor, faces: &[Face<'_>]) -> Result<Self> {
+        let (grid, channels) = (extractor.grid(), extractor.channels());
+        let length = grid.area() * channels;
+        let both = in_rows(faces, 2 * length, |face, scratch, row| {
+            let maps = extractor.maps(face, scratch)?;
+            row[..length].copy_from_slice(maps.as_slice());
+            row[length..].copy_from_slice(extractor.mirrored(&maps)?.as_slice());
+            Ok(())
+        })?;
+        let maps = Matrix::new(both.into_vec(), 2 * faces.len(), length)?;
+        Ok(Self { maps, cells_across: grid.width, channels })
+    }
+
+    /// One block of every view, scaled to unit length.
+    fn block(&self, (x, y): (usize, usize), side: usize) -> Matrix {
+        let run = side * self.channels;
+        let mut block = Matrix::zeros(self.maps.rows(), side * run);
+        for (out, maps) in block.iter_rows_mut().zip(self.maps.iter_rows()) {
+            for (row, out) in (y..).zip(out.chunks_exact_mut(run)) {
+                out.copy_from_slice(&maps[(row * self.cells_across + x) * self.channels..][..run]);
+            }
+        }
+        linalg::normalise_rows(&mut block);
+        block
+    }
+}

@@ -1,0 +1,120 @@
+//! The method of the recipe `best`: two layers of discriminants on softly pooled feature maps.
+//!
+//! 1. Each set of maps is cut into overlapping blocks. A block and its mirror image on the other
+//!    side of the face share one shrunk LDA, and their normalised outputs are added. So a face
+//!    and its mirror image have the same template.
+//! 2. A second LDA joins all blocks. Each of its directions is weighted by how far it can be
+//!    trusted.
+//! 3. Templates are quantised to a byte a value. Their cosine is normalised by how each of the two
+//!    faces scores against the training people most like it, since a typical face resembles many.
+
+mod blocks;
+mod cohort;
+
+use gaborface_subspace::{Lda, LdaParams};
+use gaborface_tensor::{Matrix, MatrixView};
+use serde::{Deserialize, Serialize};
+
+use crate::compact::Compact;
+use crate::error::require;
+use crate::maps::MapExtractor;
+use crate::training::TrainingSet;
+use crate::{Error, Face, MapFeatures, Recipe, Result};
+use blocks::{BlockLayer, Layout};
+use cohort::Cohort;
+
+/// Settings of the stacked method.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stacked {
+    /// The side of a cell, in pixels.
+    pub cell: usize,
+    /// The side of a block, in cells.
+    pub block: usize,
+    /// Cells from one block to the next.
+    pub step: usize,
+    /// The share of the training people who count as most like a face. Zero turns cohort
+    /// normalisation off.
+    pub cohort_share: f64,
+    /// Each block's LDA.
+    pub first_layer: LdaParams,
+    /// The LDA over all blocks.
+    pub second_layer: LdaParams,
+    /// The sets of maps. Each has block classifiers of its own.
+    pub maps: Vec<MapFeatures>,
+}
+
+impl Stacked {
+    pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
+        self.first_layer.check().and(self.second_layer.check()).map_err(Error::recipe)?;
+        require((0.0..=1.0).contains(&self.cohort_share), "the cohort share must be from 0 to 1")?;
+        self.layout().corners(self.extractors(recipe)?[0].grid()).map(drop)
+    }
+
+    pub(crate) fn extractors(&self, recipe: &Recipe) -> Result<Vec<MapExtractor>> {
+        MapExtractor::all(&self.maps, self.cell, recipe)
+    }
+
+    fn layout(&self) -> Layout {
+        Layout { block: self.block, step: self.step }
+    }
+
+    /// The largest set of maps with its mirror image; the second layer's input, with the copies
+    /// that LDA makes; and the larger of the two layers' covariances.
+    pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
+        let extractors = self.extractors(recipe)?;
+        let channels = extractors.iter().map(MapExtractor::channels).max().unwrap_or(0);
+        let block = (channels * self.block * self.block) as f64;
+        let outputs = self.first_layer.discriminants.map_or(block, |count| block.min(count as f64));
+        let blocks = self.layout().corners(extractors[0].grid())?.len() * extractors.len();
+        let (maps, joined) =
+            ((channels * extractors[0].grid().area()) as f64, outputs * blocks as f64);
+        Ok(faces * (8.0 * maps + 24.0 * joined) + 28.0 * joined.max(block).min(2.0 * faces).powi(2))
+    }
+
+    pub(crate) fn train(&self, recipe: &Recipe, set: &TrainingSet<'_>) -> Result<StackedModel> {
+        set.require_people(recipe, Cohort::FEWEST_PEOPLE)?;
+        set.require_repeats(recipe)?;
+        let (mut layers, mut outputs) = (Vec::new(), Vec::new());
+        for (index, extractor) in self.extractors(recipe)?.iter().enumerate() {
+            set.report("block classifiers", index, self.maps.len());
+            let (layer, output) =
+                BlockLayer::fit(self.layout(), &self.first_layer, extractor, set)?;
+            layers.push(layer);
+            outputs.push(output);
+        }
+        set.report("second layer", 0, 1);
+        let joined = join(outputs)?;
+        let second = self.second_layer.fit(joined.view(), &set.labels)?;
+        let cohort = Cohort::fit(second.transform(joined.view())?, &set.labels, self.cohort_share)?;
+        Ok(StackedModel { layers, second, cohort })
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct StackedModel {
+    layers: Vec<BlockLayer>,
+    second: Lda,
+    cohort: Option<Cohort>,
+}
+
+impl StackedModel {
+    pub fn dimensions(&self) -> usize {
+        self.second.projection().basis().rows()
+    }
+
+    pub fn templates(&self, extractors: &[MapExtractor], faces: &[Face<'_>]) -> Result<Compact> {
+        let outputs =
+            self.layers.iter().zip(extractors).map(|(layer, one)| layer.apply(one, faces));
+        let vectors = self.second.transform(join(outputs.collect::<Result<_>>()?)?.view())?;
+        let templates = Compact::quantise(vectors.view())?;
+        match &self.cohort {
+            Some(cohort) => Ok(templates.with_stats(cohort.stats(vectors)?)),
+            None => Ok(templates),
+        }
+    }
+}
+
+fn join(parts: Vec<Matrix>) -> Result<Matrix> {
+    Ok(Matrix::beside(&parts.iter().map(Matrix::view).collect::<Vec<MatrixView<'_>>>())?)
+}

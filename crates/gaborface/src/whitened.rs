@@ -1,0 +1,221 @@
+//! The method of the recipe `quick`: a descriptor that works with no training, improved by
+//! whatever can be learned from the faces at hand.
+//!
+//! Each set of maps is normalised for contrast and freed of its surround, so that strangers
+//! correlate little, and about equally in any kind of photo. The left half of the face and the
+//! mirrored right half are added. Training then removes part of the mean, and damps the ways in
+//! which one person's faces differ. The score is a cosine.
+//!
+//! LDA and KDCV keep people − 1 dimensions, so with two people every stranger would score ±1. This
+//! method keeps them all.
+
+use gaborface_maps::FeatureMaps;
+use gaborface_subspace::{Whitening, WhiteningParams, linalg};
+use gaborface_tensor::{Labels, Matrix, MatrixView, Size, simd};
+use serde::{Deserialize, Serialize};
+
+use crate::calibration::{Calibration, ImpostorScores};
+use crate::compact::Compact;
+use crate::error::require;
+use crate::features::{Extraction, in_rows};
+use crate::maps::MapExtractor;
+use crate::training::TrainingSet;
+use crate::{Face, MapFeatures, Recipe, Result};
+
+/// The share of a cell's surround that is subtracted.
+const SURROUND_SHARE: f32 = 0.75;
+
+/// For calibration, the people are split into at most this many groups, each left out in turn.
+const FOLDS: usize = 5;
+
+/// Settings of the whitened method.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Whitened {
+    /// The side of a cell, in pixels.
+    pub cell: usize,
+    /// With P people, P / (P + this) of their mean is removed. The mean of a few people is mostly
+    /// their own looks.
+    pub mean_prior: f64,
+    /// A direction is damped where the variance within people is well above `noise_floor` +
+    /// `noise_prior` / (faces − people). Descriptors have unit length.
+    pub noise_floor: f64,
+    /// See `noise_floor`.
+    pub noise_prior: f64,
+    /// The most directions to damp.
+    pub directions: usize,
+    /// What strangers score, for when there are too few people to measure it.
+    pub strangers: StrangerPrior,
+    /// The sets of maps.
+    pub maps: Vec<MapFeatures>,
+}
+
+/// Built-in constants for the threshold. A pair of strangers is taken to exceed level + slope ·
+/// ln(0.01 / p) with probability p. The level falls from `plain` to `centred` as more of the mean
+/// is removed.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StrangerPrior {
+    /// The score that 1% of strangers' pairs exceed with none of the mean removed.
+    pub plain: f64,
+    /// The same with all of it removed.
+    pub centred: f64,
+    /// The rise in score for each factor of e by which pairs become rarer.
+    pub slope: f64,
+    /// The constants count as much as the measurements of this many people.
+    pub people: f64,
+}
+
+impl Whitened {
+    pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
+        let StrangerPrior { plain, centred, slope, people } = self.strangers;
+        let positive = [self.mean_prior, self.noise_floor, self.noise_prior, slope, people];
+        require(
+            positive.iter().all(|value| (1e-9..1e9).contains(value)) && self.directions > 0,
+            "the priors, the noise floor, the directions and the slope must be above 0",
+        )?;
+        let cosines = [plain, centred].iter().all(|level| (-1.0..=1.0).contains(level));
+        require(cosines, "what strangers score must be from −1 to 1")?;
+        self.extractors(recipe).map(drop)
+    }
+
+    pub(crate) fn extractors(&self, recipe: &Recipe) -> Result<Vec<MapExtractor>> {
+        MapExtractor::all(&self.maps, self.cell, recipe)
+    }
+
+    /// The descriptors with the copies that whitening makes, and their covariance.
+    pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
+        let length = self.extractors(recipe)?.iter().map(half_length).sum::<usize>() as f64;
+        Ok(24.0 * faces * length + 16.0 * faces.min(length).powi(2))
+    }
+
+    /// The share of the mean of `people` that is removed.
+    fn centring(&self, people: usize) -> f64 {
+        people as f64 / (people as f64 + self.mean_prior)
+    }
+
+    /// The built-in score that a pair of strangers exceeds with probability `rate`.
+    pub(crate) fn built_in_threshold(&self, people: usize, rate: f64) -> f64 {
+        let StrangerPrior { plain, centred, slope, .. } = self.strangers;
+        plain + (centred - plain) * self.centring(people) + slope * (0.01 / rate).ln()
+    }
+
+    pub(crate) fn train(
+        &self,
+        recipe: &Recipe,
+        set: &TrainingSet<'_>,
+    ) -> Result<(WhitenedModel, Option<Calibration>)> {
+        set.report("features", 0, 1);
+        let descriptors = descriptors(&self.extractors(recipe)?, &set.faces)?;
+        set.report("calibration", 0, 1);
+        let calibration = self.calibrate(descriptors.view(), &set.labels)?;
+        set.report("whitening", 0, 1);
+        Ok((self.fit(descriptors.view(), &set.labels, set.labels.classes())?, calibration))
+    }
+
+    /// Centres as for `people`, who may be more than those of `labels`.
+    fn fit(
+        &self,
+        descriptors: MatrixView<'_>,
+        labels: &Labels,
+        people: usize,
+    ) -> Result<WhitenedModel> {
+        let mut centre = vec![0.0; descriptors.cols()];
+        for faces in labels.members() {
+            let weight = (self.centring(people) / (faces.len() * labels.classes()) as f64) as f32;
+            for descriptor in faces.iter().map(|&face| descriptors.row(face)) {
+                centre.iter_mut().zip(descriptor).for_each(|(sum, value)| *sum += weight * value);
+            }
+        }
+        let freedom = (labels.len() - labels.classes()).max(1) as f64;
+        let noise_variance = self.noise_floor + self.noise_prior / freedom;
+        let params = WhiteningParams { noise_variance, directions: self.directions };
+        Ok(WhitenedModel { centre, whitening: params.fit(descriptors, labels)? })
+    }
+
+    /// Each group of people in turn plays the strangers, against a model and a gallery of the rest.
+    fn calibrate(
+        &self,
+        descriptors: MatrixView<'_>,
+        labels: &Labels,
+    ) -> Result<Option<Calibration>> {
+        let people = labels.classes();
+        if people < 3 {
+            return Ok(None);
+        }
+        let mut impostors = ImpostorScores::default();
+        for fold in 0..FOLDS.min(people) {
+            let (strangers, enrolled): (Vec<usize>, Vec<usize>) =
+                (0..labels.len()).partition(|&face| labels.ids()[face] % FOLDS == fold);
+            let model = self.fit(
+                descriptors.select_rows(&enrolled).view(),
+                &labels.select(&enrolled),
+                people,
+            )?;
+            let templates = |faces: &[usize]| {
+                model.finish(descriptors.select_rows(&ImpostorScores::thinned(faces)))
+            };
+            impostors.extend(templates(&strangers)?.scores(&templates(&enrolled)?)?.into_vec());
+        }
+        Ok(impostors.into_calibration(people, people * (people - 1) / 2))
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct WhitenedModel {
+    centre: Vec<f32>,
+    whitening: Whitening,
+}
+
+impl WhitenedModel {
+    pub fn dimensions(&self) -> usize {
+        self.centre.len()
+    }
+
+    pub fn templates(&self, extractors: &[MapExtractor], faces: &[Face<'_>]) -> Result<Compact> {
+        self.finish(descriptors(extractors, faces)?)
+    }
+
+    fn finish(&self, mut descriptors: Matrix) -> Result<Compact> {
+        for descriptor in descriptors.iter_rows_mut() {
+            descriptor.iter_mut().zip(&self.centre).for_each(|(value, centre)| *value -= centre);
+        }
+        Compact::quantise(self.whitening.transform(descriptors.view())?.view())
+    }
+}
+
+fn left_half(grid: Size) -> Size {
+    Size::new(grid.width.div_ceil(2), grid.height)
+}
+
+fn half_length(extractor: &MapExtractor) -> usize {
+    left_half(extractor.grid()).area() * extractor.channels()
+}
+
+/// Unit vectors, to which every set of maps adds equally.
+fn descriptors(extractors: &[MapExtractor], faces: &[Face<'_>]) -> Result<Matrix> {
+    let length = extractors.iter().map(half_length).sum();
+    let mut descriptors = in_rows(faces, length, |face, scratch, mut row| {
+        for extractor in extractors {
+            let part;
+            (part, row) = row.split_at_mut(half_length(extractor));
+            fold_halves(extractor, extractor.maps(face, scratch)?, part)?;
+        }
+        Ok(())
+    })?;
+    linalg::normalise_rows(&mut descriptors);
+    Ok(descriptors)
+}
+
+fn fold_halves(extractor: &MapExtractor, mut maps: FeatureMaps, out: &mut [f32]) -> Extraction<()> {
+    maps.normalise_contrast();
+    maps.subtract_surround(SURROUND_SHARE);
+    maps.normalise_contrast();
+    let half = left_half(maps.grid());
+    let (left, right) = (maps.region(0, 0, half)?, extractor.mirrored(&maps)?.region(0, 0, half)?);
+    for (out, (left, right)) in out.iter_mut().zip(left.as_slice().iter().zip(right.as_slice())) {
+        *out = left + right;
+    }
+    simd::normalise(out);
+    Ok(())
+}

@@ -1,0 +1,15 @@
+//! Shows which channel answers to a dark vertical line.
+
+use gaborface_gradient::{GradientError, GradientParams, GradientPlan, Order};
+use gaborface_tensor::{Image, Size};
+
+fn main() -> Result<(), GradientError> {
+    let image = Image::from_fn(Size::new(3, 3), |x, _| if x == 1 { 0u8 } else { 200 });
+    let params = GradientParams { order: Order::Lines, channels: 8, cell: 3 };
+    let means = GradientPlan::new(params, image.size())?.extract(image.view())?;
+    for (channel, mean) in means.iter().enumerate() {
+        let kind = if channel < 4 { "dark" } else { "bright" };
+        println!("{kind:>6} line across {:>3}°: {mean:.1}", 45 * (channel % 4));
+    }
+    Ok(())
+}
