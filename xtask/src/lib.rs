@@ -1,4 +1,15 @@
 //! Protocol runs, studies, rehearsals and benchmarks.
 
+pub mod cli;
+pub mod commands;
 pub mod crops;
+mod faces;
+mod measure;
+mod output;
+mod progress;
+mod protocol;
+mod recipes;
 pub mod rehearsal;
+mod run;
+mod session;
+pub mod study;

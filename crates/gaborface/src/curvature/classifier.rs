@@ -6,7 +6,7 @@ use gaborface_tensor::{Labels, Matrix};
 use serde::{Deserialize, Serialize};
 
 use crate::training::TrainingSet;
-use crate::{Face, Features, Recipe, Result};
+use crate::{Features, Recipe, Result};
 
 /// One PCLDA for each block of one kind of features. The inner product of two of its templates is
 /// the sum of the blocks' normalised correlations.
@@ -17,17 +17,21 @@ pub struct BlockClassifier {
 }
 
 impl BlockClassifier {
-    /// Fits on `features` of `faces`, which are crops for `recipe`.
-    pub fn fit<'a>(
-        recipe: &Recipe,
+    /// Fits on `samples`: a row of `features` for each face, in so many `blocks`, as an
+    /// [`Extractor`](crate::Extractor) gives them.
+    pub fn fit(
         features: &Features,
+        mut samples: Matrix,
+        blocks: usize,
         params: &LdaParams,
-        faces: impl IntoIterator<Item = impl Into<Face<'a>>>,
         labels: &Labels,
     ) -> Result<Self> {
-        let faces = crate::face::checked(faces, recipe.crop.size)?;
-        let set = TrainingSet { faces, labels: labels.clone(), progress: None };
-        Self::fit_checked(recipe, features, params, &set)
+        let normaliser = match features {
+            Features::Dct(dct) => Some(DctNormaliser::fit(dct, samples.view())?),
+            _ => None,
+        };
+        normalise(normaliser.as_ref(), &mut samples)?;
+        Ok(Self { normaliser, blocks: BlockLda::fit(params, samples.view(), blocks, labels)? })
     }
 
     pub(super) fn fit_checked(
@@ -37,15 +41,8 @@ impl BlockClassifier {
         set: &TrainingSet<'_>,
     ) -> Result<Self> {
         let extractor = recipe.extractor(features)?;
-        let mut samples = extractor.extract_checked(&set.faces)?;
-        let normaliser = match features {
-            Features::Dct(dct) => Some(DctNormaliser::fit(dct, samples.view())?),
-            _ => None,
-        };
-        normalise(normaliser.as_ref(), &mut samples)?;
-        let blocks =
-            BlockLda::fit(params, samples.view(), extractor.regions().area(), &set.labels)?;
-        Ok(Self { normaliser, blocks })
+        let samples = extractor.extract_checked(&set.faces)?;
+        Self::fit(features, samples, extractor.regions().area(), params, &set.labels)
     }
 
     /// The columns of a template that belong to each block, row by row of the face.

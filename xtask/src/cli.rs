@@ -1,0 +1,142 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::study::Study;
+
+/// Runs gaborface on the standard face protocols. See docs/protocols.md.
+#[derive(Debug, Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+pub struct Cli {
+    /// What to do
+    #[command(subcommand)]
+    pub command: Command,
+    /// Threads to work on [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+/// The commands.
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Train, enrol and identify rendered faces; needs no data
+    Demo(RunOptions),
+    /// ORL: identification from two images a person
+    Orl(OnData),
+    /// Extended Yale B: identification under harsh lighting
+    Yaleb(OnData),
+    /// LFW-a: verification and identification of people not trained on
+    LfwOpen(OnData),
+    /// LFW-a: the official ten folds, unrestricted
+    Lfw(OnData),
+    /// FERET: fb, fc, dup1 and dup2, on a licensed copy
+    Feret(Feret),
+    /// FRGC Experiment 4, on a licensed copy
+    FrgcExp4(Frgc),
+}
+
+/// The options of every protocol.
+#[derive(Debug, Args)]
+pub struct RunOptions {
+    /// A recipe to run; repeatable [default: gabor-lbp]
+    ///
+    /// A built-in recipe (gabor-lbp, curvature, best, quick), a variant for comparison (gabor, lbp,
+    /// grey, gabor-lbp-grey, eigenfaces, fisherfaces) or a TOML file.
+    #[arg(long, value_name = "NAME|FILE")]
+    pub recipe: Vec<String>,
+    /// An experiment of the papers to add; repeatable
+    #[arg(long, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
+    pub study: Vec<Study>,
+    /// The folder for results.json, report.html and the scores [default: target/xtask/COMMAND]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Calibrate the model and save it; of several splits or folds, the first's
+    #[arg(long, value_name = "FILE")]
+    pub save_model: Option<PathBuf>,
+    /// Show the database's faces in the report, which you then may not pass on
+    #[arg(long)]
+    pub with_faces: bool,
+    /// Print results.json instead of the tables
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The options of a protocol on a database.
+#[derive(Debug, Args)]
+pub struct OnData {
+    /// The database, as its owners ship it [default: its folder under $GABORFACE_DATA]
+    #[arg(long, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// The rest
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+/// The options of a protocol on a licensed database.
+#[derive(Debug, Args)]
+pub struct Licensed {
+    /// The usual ones
+    #[command(flatten)]
+    pub on_data: OnData,
+    /// Write a small stand-in of rendered faces into OUT/rehearsal, and run on that
+    #[arg(long, conflicts_with_all = ["data", "lists"])]
+    pub rehearse: bool,
+    /// The same at full size, from the real lists in DIR [default: $GABORFACE_DATA/protocols]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["data", "lists", "rehearse"])]
+    pub rehearse_full: Option<Option<PathBuf>>,
+    /// The folder of the test lists, if it is not found beside the images
+    #[arg(long, value_name = "DIR")]
+    pub lists: Option<PathBuf>,
+    /// The images to train on
+    #[arg(long, value_name = "FILE")]
+    pub training_list: Option<PathBuf>,
+    /// The folder in which crops are kept between runs [default: target/xtask/crops]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+    /// Keep no crops
+    #[arg(long, conflicts_with = "cache")]
+    pub no_cache: bool,
+}
+
+/// The options of `feret`.
+#[derive(Debug, Args)]
+pub struct Feret {
+    /// The usual ones
+    #[command(flatten)]
+    pub licensed: Licensed,
+    /// Use Color FERET and its own lists, which are a different protocol
+    #[arg(long, visible_alias = "color")]
+    pub colour: bool,
+    /// CSU's coordinate file, whose eyes then replace NIST's
+    #[arg(long, value_name = "FILE")]
+    pub coordinates: Option<PathBuf>,
+}
+
+/// The options of `frgc-exp4`.
+#[derive(Debug, Args)]
+pub struct Frgc {
+    /// The usual ones
+    #[command(flatten)]
+    pub licensed: Licensed,
+    /// Experiment 1.0.4 or 2.0.4
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=2))]
+    pub version: u8,
+    /// How much of the training set to use
+    #[arg(long, default_value = "standard", ignore_case = true, conflicts_with = "training_list")]
+    pub training: Training,
+    /// The folder nd1, if it is not found under --data
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["rehearse", "rehearse_full"])]
+    pub images: Option<PathBuf>,
+}
+
+/// How much of FRGC's training set to use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Training {
+    /// Our half of 2.0.4's, or the people of 1.0.4's who have two or more images
+    #[value(alias = "half")]
+    Standard,
+    /// Every image
+    All,
+}

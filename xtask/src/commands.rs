@@ -1,0 +1,154 @@
+//! From a command line to a protocol and its folders.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use gaborface_datasets::{Database, feret, frgc};
+
+use crate::cli::{self, Cli, Command, Licensed, OnData, RunOptions};
+use crate::protocol::{self, Images, Protocol};
+use crate::rehearsal::{self, FeretLayout, FrgcLayout, Scale};
+use crate::session;
+
+const DATA_VARIABLE: &str = "GABORFACE_DATA";
+
+/// Carries out a command, and returns the text for standard output.
+pub fn execute(cli: Cli) -> Result<String> {
+    let threads = cli.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| match cli.command {
+        Command::Demo(options) => demo(options),
+        Command::Orl(options) => open(&options, Database::Orl, protocol::orl::open),
+        Command::Yaleb(options) => open(&options, Database::YaleB, protocol::yale::open),
+        Command::LfwOpen(options) => open(&options, Database::Lfw, protocol::lfw::open_split),
+        Command::Lfw(options) => open(&options, Database::Lfw, protocol::lfw::ten_folds),
+        Command::Feret(options) => feret(&options),
+        Command::FrgcExp4(options) => frgc(&options),
+    })
+}
+
+fn demo(mut options: RunOptions) -> Result<String> {
+    if options.recipe.is_empty() && options.save_model.is_none() {
+        options.recipe = protocol::demo::RECIPES.map(String::from).into();
+    }
+    session::conduct(&protocol::demo::render(), &options, &out_folder(&options, "demo"))
+}
+
+fn open(
+    options: &OnData,
+    database: Database,
+    read: fn(&Path) -> Result<Protocol>,
+) -> Result<String> {
+    let protocol = read(&data_folder(options, database)?)?;
+    session::conduct(&protocol, &options.run, &out_folder(&options.run, protocol.name))
+}
+
+fn feret(given: &cli::Feret) -> Result<String> {
+    let (name, edition, layout) = if given.colour {
+        ("color-feret", feret::Edition::Colour, FeretLayout::Colour)
+    } else {
+        ("feret", feret::Edition::Grey, FeretLayout::Nist)
+    };
+    let rehearse = |folder: &Path, scale: Scale<'_>| {
+        Ok(rehearsal::write_feret(folder, layout, scale)?.training_list)
+    };
+    licensed(&given.licensed, Database::Feret, name, rehearse, |folder, training_list| {
+        let (lists, coordinates) = (given.licensed.lists.clone(), given.coordinates.clone());
+        protocol::feret::open(
+            folder,
+            &feret::Options { edition, lists, coordinates, training_list },
+        )
+    })
+}
+
+fn frgc(given: &cli::Frgc) -> Result<String> {
+    let (name, version) = match given.version {
+        1 => ("frgc-exp4-version-1", frgc::Version::One),
+        _ => ("frgc-exp4", frgc::Version::Two),
+    };
+    let rehearse = |folder: &Path, scale: Scale<'_>| {
+        rehearsal::write_frgc(folder, FrgcLayout { version, ..FrgcLayout::default() }, scale)?;
+        Ok(None)
+    };
+    licensed(&given.licensed, Database::Frgc, name, rehearse, |folder, training_list| {
+        let training = match (training_list, given.training) {
+            (Some(list), _) => frgc::Training::List(list),
+            (None, cli::Training::All) => frgc::Training::All,
+            (None, cli::Training::Standard) => frgc::Training::Standard,
+        };
+        let (images, lists) = (given.images.clone(), given.licensed.lists.clone());
+        protocol::frgc::open(folder, &frgc::Options { version, images, lists, training })
+    })
+}
+
+/// Runs on a licensed copy, or on a stand-in that `rehearse` writes. That returns the stand-in's
+/// training list, if it has to be named; `read` takes the one to use.
+fn licensed(
+    options: &Licensed,
+    database: Database,
+    name: &str,
+    rehearse: impl FnOnce(&Path, Scale<'_>) -> Result<Option<PathBuf>>,
+    read: impl FnOnce(&Path, Option<PathBuf>) -> Result<Protocol>,
+) -> Result<String> {
+    let run = &options.on_data.run;
+    let real_lists = options.rehearse_full.clone().map(|given| {
+        let advice = "--rehearse-full needs the real lists; name their folder after it";
+        given.or_else(|| under_data("protocols")).context(advice)
+    });
+    let real_lists = real_lists.transpose()?;
+    let scale = real_lists.as_deref().map(Scale::Full).or(options.rehearse.then_some(Scale::SMALL));
+    let rehearsal_out = out_folder(run, &format!("{name}-rehearsal"));
+    let (folder, training_list) = match scale {
+        Some(scale) => {
+            let folder = rehearsal_out.join("rehearsal");
+            let training_list = rehearse(&folder, scale)?;
+            (folder, training_list)
+        }
+        None => (data_folder(&options.on_data, database)?, None),
+    };
+    let mut protocol = read(&folder, options.training_list.clone().or(training_list))?;
+
+    if let Images::Files { cache, .. } = &mut protocol.images {
+        // A small stand-in is written afresh each time, so its crops would never be used again.
+        let by_default = (!options.no_cache && !options.rehearse).then(|| work_folder("crops"));
+        *cache = options.cache.clone().or(by_default);
+    }
+    // The images tell, since `--data` may name a folder above the stand-in.
+    let image = protocol.samples.iter().find(|sample| sample.path.exists());
+    if !image.is_some_and(|sample| rehearsal::is_rehearsal(&sample.path)) {
+        return session::conduct(&protocol, run, &out_folder(run, name));
+    }
+    protocol.title = format!("Rehearsal of {}", protocol.title);
+    protocol.disclaimer = Some(rehearsal::DISCLAIMER);
+    session::conduct(&protocol, run, &rehearsal_out)
+}
+
+fn data_folder(options: &OnData, database: Database) -> Result<PathBuf> {
+    let usual = match database {
+        Database::Orl => "orl",
+        Database::YaleB => "yaleb",
+        Database::Lfw => "lfw",
+        Database::Feret => "feret",
+        Database::Frgc => "frgc",
+    };
+    options.data.clone().or_else(|| under_data(usual)).with_context(|| {
+        format!(
+            "this needs {database}: give its folder with --data, or put it in \
+             ${DATA_VARIABLE}/{usual}; {}",
+            database.publisher()
+        )
+    })
+}
+
+fn under_data(name: &str) -> Option<PathBuf> {
+    let root = std::env::var_os(DATA_VARIABLE).filter(|root| !root.is_empty())?;
+    Some(Path::new(&root).join(name))
+}
+
+fn out_folder(options: &RunOptions, name: &str) -> PathBuf {
+    options.out.clone().unwrap_or_else(|| work_folder(name))
+}
+
+/// A folder under the workspace's `target/xtask`.
+fn work_folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target").join("xtask").join(name)
+}

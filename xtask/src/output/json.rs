@@ -1,0 +1,70 @@
+//! `results.json`. Rates are fractions.
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+
+use super::Results;
+use crate::run::Run;
+
+impl Results<'_> {
+    /// The text of `results.json`.
+    pub fn to_json(&self) -> Result<String> {
+        let protocol = self.protocol;
+        let counts = protocol.preflight.counts.iter().map(|count| (&count.name, count.found));
+        let published = protocol.published.iter().map(|published| {
+            json!({"method": published.method, "metrics": object(published.rates.iter().copied())})
+        });
+        let studies = self.studies.iter().map(|one| (one.study.to_string(), one.data.clone()));
+        let results = json!({
+            "protocol": protocol.name,
+            "title": protocol.title,
+            "disclaimer": protocol.disclaimer,
+            "complete": self.complete,
+            "runs": self.runs.iter().map(|run| self.run(run)).collect::<Result<Vec<_>>>()?,
+            "studies": object(studies),
+            "published": published.collect::<Vec<_>>(),
+            "counts": object(counts),
+            "warnings": protocol.warnings(),
+            "command": self.command,
+            "threads": rayon::current_num_threads(),
+            "version": env!("CARGO_PKG_VERSION"),
+        });
+        Ok(serde_json::to_string_pretty(&results)? + "\n")
+    }
+
+    fn run(&self, run: &Run) -> Result<Value> {
+        let keys = self.protocol.figures().map(|(_, figure)| figure.key.as_str());
+        let figures = keys.zip(&run.estimates);
+        let errors =
+            run.estimates.iter().filter_map(|one| Some(("standard_error", one.standard_error?)));
+        let tests = self.protocol.tests.iter().zip(&run.curves).map(|(test, curves)| {
+            let summary = json!({
+                "genuine_pairs": curves.roc.genuine_count(),
+                "impostor_pairs": curves.roc.impostor_count(),
+                "eer": curves.roc.eer(),
+                "auc": curves.roc.auc(),
+            });
+            (&test.name, summary)
+        });
+        Ok(json!({
+            "recipe": run.recipe.name,
+            "metrics": object(figures.clone().map(|(key, one)| (key, one.rate)).chain(errors)),
+            "intervals": object(figures.map(|(key, one)| (key, [one.interval.low, one.interval.high]))),
+            "seconds": object([("total", run.seconds())].into_iter().chain(run.times.iter().copied())),
+            "notes": run.notes,
+            "failures": run.failures,
+            "unusable_training": run.unusable_training,
+            "training": {"faces": run.trained_on.0, "people": run.trained_on.1},
+            "template_bytes": run.template_bytes,
+            "cached_crops": run.cached,
+            "tests": object(tests),
+            "settings": run.recipe.to_toml()?,
+        }))
+    }
+}
+
+/// An object of these keys and values, in order.
+pub fn object(entries: impl IntoIterator<Item = (impl ToString, impl Into<Value>)>) -> Value {
+    let entries = entries.into_iter().map(|(key, value)| (key.to_string(), value.into()));
+    entries.collect::<Map<_, _>>().into()
+}

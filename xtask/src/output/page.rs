@@ -1,0 +1,88 @@
+//! `report.html`.
+
+use anyhow::Result;
+use gaborface_report::{Axis, Bars, Plot, Report};
+
+use super::Results;
+use crate::protocol::{Metric, Test};
+use crate::run::Run;
+
+/// The last rank that a CMC shows.
+const LAST_RANK: usize = 30;
+
+impl Results<'_> {
+    pub(super) fn to_page(&self) -> Result<Report> {
+        let mut page = Report::new(&self.protocol.title);
+        if !self.complete {
+            page.notice("This report is unfinished: the command was still running, or it stopped.");
+        }
+        for notice in self.notices() {
+            page.notice(&notice);
+        }
+        for table in self.tables("Results") {
+            page.table(&table);
+        }
+        self.add_curves(&mut page);
+        for findings in &self.studies {
+            findings.add_to(&mut page);
+        }
+        for run in &self.runs {
+            self.add_run(&mut page, run)?;
+        }
+        let (version, threads) = (env!("CARGO_PKG_VERSION"), rayon::current_num_threads());
+        page.heading("To repeat this")
+            .preformatted(&self.command)
+            .paragraph(&format!("Made by gaborface {version}. Threads: {threads}."));
+        Ok(page)
+    }
+
+    fn add_curves(&self, page: &mut Report) {
+        page.heading("Curves");
+        let tests = self.protocol.tests.iter().enumerate();
+        for (index, test) in tests.filter(|(_, test)| test.aside.is_none()) {
+            let curves = self.runs.iter().map(|run| (&run.recipe.name, &run.curves[index]));
+            if self.verifies(test) {
+                let rocs = curves.clone().map(|(name, curves)| (name, &curves.roc));
+                page.plot(&Plot::roc(format!("ROC: {}", test.name), rocs));
+            }
+            let cmcs = curves.filter_map(|(name, curves)| Some((name, curves.cmc.as_ref()?)));
+            if cmcs.clone().next().is_some() {
+                let (title, rates) =
+                    (format!("CMC: {}", test.name), Axis::percent("Identification rate"));
+                let line = |plot: Plot, (name, rates): (&String, &Vec<f64>)| {
+                    plot.line(
+                        name,
+                        (1..=LAST_RANK).map(|rank| rank as f64).zip(rates.iter().copied()),
+                    )
+                };
+                page.plot(&cmcs.fold(Plot::new(title, Axis::count("Rank"), rates), line));
+            }
+        }
+    }
+
+    /// An identification test has a ROC too, unless the protocol has a test for verification.
+    fn verifies(&self, test: &Test) -> bool {
+        let is_for_pairs = |test: &Test| test.figures.iter().any(|one| one.metric != Metric::Rank1);
+        is_for_pairs(test) || !self.protocol.tests.iter().any(is_for_pairs)
+    }
+
+    fn add_run(&self, page: &mut Report, run: &Run) -> Result<()> {
+        let (faces, people) = run.trained_on;
+        page.heading(&run.recipe.name).paragraph(&format!(
+            "Trained on {faces} faces of {people} people. A template takes {} bytes.",
+            run.template_bytes
+        ));
+        let mut tests = self.protocol.tests.iter().zip(&run.curves);
+        if let Some((test, curves)) =
+            tests.find(|(test, _)| test.figures.iter().any(|one| one.studied))
+        {
+            page.plot(&Plot::histograms(format!("Scores: {}", test.name), &curves.histograms));
+        }
+        page.bars(&Bars::new("Time by stage", "s", run.times.iter().copied()));
+        for (title, pictures) in &run.album {
+            page.pictures(title, pictures);
+        }
+        page.preformatted(&run.recipe.to_toml()?);
+        Ok(())
+    }
+}

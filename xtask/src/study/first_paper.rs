@@ -1,0 +1,280 @@
+//! The experiments of Tan and Triggs. Each is a list of named variants, and a way to show them.
+
+use anyhow::Result;
+use gaborface::holistic::{Discriminant, Fusion, Holistic};
+use gaborface::{Kernel, Recipe};
+use gaborface_report::{Axis, Cell, Plot, Table};
+use serde_json::{Value, json};
+
+use super::significance::{self, Difference};
+use super::variants::Set::{Gabor, Grey, Lbp};
+use super::variants::{Set, Trials, Tried, Variant};
+use super::{Findings, Part, Study};
+use crate::faces::Faces;
+use crate::output::object;
+use crate::protocol::{Figure, Protocol};
+use crate::recipes;
+
+/// The rows of the paper's Table 1, and their rank-1 rates on FRGC 1.0.4 with each of [`METHODS`].
+const TABLE_1: [(&str, &[Set], [f64; 4]); 5] = [
+    ("Gabor", &[Gabor], [0.523, 0.822, 0.451, 0.837]),
+    ("LBP", &[Lbp], [0.508, 0.786, 0.527, 0.834]),
+    ("Grey", &[Grey], [0.362, 0.632, 0.352, 0.669]),
+    ("Gabor + LBP", &[Gabor, Lbp], [0.561, 0.891, 0.500, 0.893]),
+    ("Gabor + LBP + grey", &[Gabor, Lbp, Grey], [0.597, 0.898, 0.535, 0.906]),
+];
+const METHODS: [&str; 4] = ["LDA", "DCV", "KPCA", "KDCV"];
+/// The CPU seconds of the paper's Table 2, for the same rows.
+const TABLE_2: [f64; 5] = [73.9, 74.2, 72.8, 60.5, 61.96];
+/// The shares of the energy in the sweep, in per cent.
+const ENERGIES: [u8; 8] = [50, 70, 80, 85, 90, 95, 99, 100];
+
+/// A variant under its name.
+type Entry = (String, Variant);
+
+/// Makes `studies` with the crop, the lighting and the KDCV kernels of a holistic `recipe`.
+pub(super) fn conduct(
+    studies: &[Study],
+    protocol: &Protocol,
+    faces: &Faces<'_>,
+    recipe: &Recipe,
+    method: &Holistic,
+) -> Result<Vec<Findings>> {
+    let is_kdcv = matches!(method.discriminant, Discriminant::Kdcv { .. });
+    let discriminant = if is_kdcv { method.discriminant.clone() } else { Discriminant::default() };
+    let base = Variant { sets: &[Gabor, Lbp], energy: None, fusion: Fusion::Feature, discriminant };
+    let lists: Vec<Vec<Entry>> = studies.iter().map(|&study| entries(study, &base)).collect();
+    let variants = lists.iter().flatten().map(|(_, variant)| variant.clone()).collect();
+    let trials = Trials::run(protocol, faces, recipe, variants)?;
+    let figures: Vec<&Figure> = protocol.studied().into_iter().map(|(_, figure)| figure).collect();
+    let show = |(&study, entries): (&Study, &Vec<Entry>)| {
+        let sheet = Sheet { figures: &figures, trials: &trials, entries };
+        let (parts, data) = match study {
+            Study::Table1 => sheet.table_1()?,
+            Study::PcaEnergy => sheet.energy_sweep()?,
+            Study::CpuTime => sheet.cpu_times(),
+            Study::Fusion => sheet.list(
+                "Feature-level against decision-level fusion",
+                "In the paper's Fig. 6, on FRGC 1.0.4, decision-level Gabor + LBP is best; grey \
+                 values help at the feature level (89.3 to 90.6) and harm at the decision level.",
+            )?,
+            _ => sheet.list(
+                "KDCV's kernel, on Gabor + LBP",
+                "The paper tries degrees 2 and 3 and Gaussians, and reports only the best. A \
+                 Gaussian's width is 2σ² over the mean squared training norm.",
+            )?,
+        };
+        Ok(Findings { study, data, parts })
+    };
+    studies.iter().zip(&lists).map(show).collect()
+}
+
+fn entries(study: Study, base: &Variant) -> Vec<Entry> {
+    let by_sets =
+        TABLE_1.map(|(name, sets, _)| (name.to_owned(), Variant { sets, ..base.clone() }));
+    let projected = |variant: &Variant, discriminant| Variant { discriminant, ..variant.clone() };
+    match study {
+        Study::Table1 => {
+            let kpca = Discriminant::Kpca { kernel: Kernel::default() };
+            let methods = [recipes::lda(), Discriminant::Dcv {}, kpca, base.discriminant.clone()];
+            let row = |(sets, variant): &Entry| {
+                let entry =
+                    |(name, method)| (format!("{sets}, {name}"), projected(variant, method));
+                METHODS.into_iter().zip(methods.clone()).map(entry).collect::<Vec<_>>()
+            };
+            by_sets.iter().flat_map(row).collect()
+        }
+        Study::PcaEnergy => ENERGIES
+            .map(|kept| (format!("{kept}%"), Variant { energy: Some(kept), ..base.clone() }))
+            .into(),
+        Study::Fusion => {
+            let both_levels = |(sets, variant): &Entry| {
+                [("feature", Fusion::Feature), ("decision", Fusion::Decision)].map(
+                    |(level, fusion)| {
+                        (format!("{sets}, {level} level"), Variant { fusion, ..variant.clone() })
+                    },
+                )
+            };
+            let (single, joined) = by_sets.split_at(3);
+            single.iter().cloned().chain(joined.iter().flat_map(both_levels)).collect()
+        }
+        Study::Kernels => {
+            let polynomials = [2, 3].map(|degree| Kernel::Polynomial { degree });
+            let gaussians = [1.0, 2.0, 4.0, 8.0, 16.0].map(|width| Kernel::Gaussian { width });
+            let kdcv =
+                |kernel: Kernel| (kernel.to_string(), Discriminant::Kdcv { kernels: vec![kernel] });
+            let linear = ("linear (DCV)".to_owned(), Discriminant::Dcv {});
+            let chosen = ("chosen in training".to_owned(), Discriminant::choosing_kernel());
+            let all = [linear].into_iter().chain(polynomials.map(kdcv)).chain(gaussians.map(kdcv));
+            all.chain([chosen]).map(|(name, method)| (name, projected(base, method))).collect()
+        }
+        Study::CpuTime => by_sets.into(),
+        Study::Wavelets => Vec::new(),
+    }
+}
+
+/// One study's results, ready to be shown.
+struct Sheet<'a> {
+    figures: &'a [&'a Figure],
+    trials: &'a Trials,
+    entries: &'a [Entry],
+}
+
+/// A variant's rate in one figure, against the best of those that it is compared with.
+struct Standing {
+    rate: Option<f64>,
+    is_best: bool,
+    difference: Option<Difference>,
+}
+
+impl Standing {
+    fn cell(&self) -> Cell {
+        let is_worse = self.difference.is_some_and(|difference| difference.is_significant);
+        match self.rate {
+            Some(rate) => {
+                Cell::figure(format!("{}{:.1}", if is_worse { "*" } else { "" }, 100.0 * rate))
+            }
+            None => Cell::percent(None),
+        }
+        .strong(self.is_best)
+    }
+}
+
+impl Sheet<'_> {
+    fn tried(&self, entry: usize) -> &Tried {
+        self.trials.of(&self.entries[entry].1)
+    }
+
+    /// For each entry and each figure, its standing among the entries that `are_rivals` with it.
+    fn standings(&self, are_rivals: impl Fn(usize, usize) -> bool) -> Result<Vec<Vec<Standing>>> {
+        let standing = |entry: usize, figure: usize| {
+            let rivals = (0..self.entries.len()).filter(|&other| are_rivals(entry, other));
+            let rivals = rivals.filter_map(|other| self.tried(other).outcomes.get(figure));
+            let best = rivals.max_by(|a, b| a.rate().total_cmp(&b.rate()));
+            let both = self.tried(entry).outcomes.get(figure).zip(best);
+            Ok(Standing {
+                rate: self.tried(entry).rate(figure),
+                is_best: both.is_some_and(|(own, best)| own.rate() == best.rate()),
+                difference: both.map(|(own, best)| Difference::between(own, best)).transpose()?,
+            })
+        };
+        let row = |entry| (0..self.figures.len()).map(|figure| standing(entry, figure)).collect();
+        (0..self.entries.len()).map(row).collect()
+    }
+
+    fn data(&self, standings: &[Vec<Standing>]) -> Value {
+        let row = |(entry, standings): (usize, &Vec<Standing>)| {
+            let by_figure = |value: fn(&Standing) -> Value| {
+                object(
+                    self.figures.iter().map(|figure| &figure.key).zip(standings.iter().map(value)),
+                )
+            };
+            json!({
+                "variant": self.entries[entry].0,
+                "metrics": by_figure(|one| json!(one.rate)),
+                "p_against_best": by_figure(|one| json!(one.difference.map(|test| test.p_value))),
+                "significantly_worse": by_figure(|one| json!(one.difference.map(|test| test.is_significant))),
+                "components": self.tried(entry).components,
+                "notes": self.tried(entry).notes,
+            })
+        };
+        standings.iter().enumerate().map(row).collect()
+    }
+
+    fn add_notes(&self, table: &mut Table) {
+        for (entry, (name, _)) in self.entries.iter().enumerate() {
+            for note in &self.tried(entry).notes {
+                table.note(format!("{name}: {note}"));
+            }
+        }
+    }
+
+    /// As in the paper, feature sets are compared within each method.
+    fn table_1(&self) -> Result<(Vec<Part>, Value)> {
+        let standings = self.standings(|a, b| a % METHODS.len() == b % METHODS.len())?;
+        let table = |(place, figure): (usize, &&Figure)| {
+            let title = format!("Feature sets and methods: {}", figure.label);
+            let mut table = Table::new(title, ["Features"].into_iter().chain(METHODS));
+            for ((name, _, published), row) in TABLE_1.iter().zip(standings.chunks(METHODS.len())) {
+                let cells = row
+                    .iter()
+                    .zip(published)
+                    .map(|(ours, &rate)| ours[place].cell().published(rate));
+                table.row([Cell::from(*name)].into_iter().chain(cells));
+            }
+            table.note("In per cent. The published rates are rank 1 on FRGC 1.0.4, from the paper's Table 1.");
+            table.note(format!("* Worse than the best of its column {}.", significance::RULE));
+            self.add_notes(&mut table);
+            Part::Table(table)
+        };
+        Ok((self.figures.iter().enumerate().map(table).collect(), self.data(&standings)))
+    }
+
+    /// A row for each entry, and a column for each figure.
+    fn list(&self, title: &str, published: &str) -> Result<(Vec<Part>, Value)> {
+        let standings = self.standings(|_, _| true)?;
+        let labels = self.figures.iter().map(|figure| figure.label.as_str());
+        let mut table =
+            Table::new(title, ["Variant"].into_iter().chain(labels).chain(["Components"]));
+        for (entry, row) in standings.iter().enumerate() {
+            let (name, components) = (&*self.entries[entry].0, self.tried(entry).components);
+            table.row(
+                [name.into()]
+                    .into_iter()
+                    .chain(row.iter().map(Standing::cell))
+                    .chain([components.into()]),
+            );
+        }
+        table.note(format!(
+            "In per cent. * Worse than the best of its column {}.",
+            significance::RULE
+        ));
+        self.add_notes(table.note(published));
+        Ok((vec![Part::Table(table)], self.data(&standings)))
+    }
+
+    fn energy_sweep(&self) -> Result<(Vec<Part>, Value)> {
+        let title = "The energy that PCA keeps, on Gabor + LBP with KDCV";
+        let published = "In the paper's Fig. 5, on FRGC 1.0.4, the rate rises with the energy: by 30% \
+                         between 70% and 85%.";
+        let (mut parts, data) = self.list(title, published)?;
+        let mut plot = Plot::new(title, Axis::percent("Energy kept"), Axis::percent("Rate"));
+        for (place, figure) in self.figures.iter().enumerate() {
+            let point =
+                |(entry, kept)| Some((f64::from(kept) / 100.0, self.tried(entry).rate(place)?));
+            plot = plot.line(&figure.label, ENERGIES.into_iter().enumerate().filter_map(point));
+        }
+        parts.push(Part::Plot(plot));
+        Ok((parts, data))
+    }
+
+    fn cpu_times(&self) -> (Vec<Part>, Value) {
+        let seconds = |entry: usize| {
+            let sets = self.entries[entry].1.sets.iter();
+            let reducing: f64 = sets.map(|set| self.trials.reduction_seconds[set]).sum();
+            let matching = self.tried(entry).matching_seconds;
+            [reducing, matching, reducing + matching]
+        };
+        let header = ["Features", "Features and PCA", "KDCV and scores", "Total", "Against Gabor"];
+        let (mut table, mut data) = (Table::new("CPU seconds of a whole run", header), Vec::new());
+        for (entry, published) in TABLE_2.into_iter().enumerate() {
+            let (name, [reducing, matching, total]) = (&*self.entries[entry].0, seconds(entry));
+            let ratio = Cell::number(total / seconds(0)[2], 2);
+            table.row([
+                name.into(),
+                Cell::number(reducing, 2),
+                Cell::number(matching, 2),
+                Cell::number(total, 2).remark(format!("published {published}")),
+                ratio.remark(format!("published {:.2}", published / TABLE_2[0])),
+            ]);
+            let stages =
+                json!({"total": total, "features_and_pca": reducing, "kdcv_and_scores": matching});
+            data.push(json!({"variant": name, "cpu_seconds": stages}));
+        }
+        table.note(
+            "Summed over threads, without cropping. The published times are the paper's Table 2: \
+             FRGC 1.0.4 on one 2.8 GHz processor.",
+        );
+        (vec![Part::Table(table)], data.into())
+    }
+}
