@@ -35,7 +35,7 @@ impl View {
     }
 
     /// The same view of the photo cut at `corner` and then shrunk by `factor`.
-    fn of_shrunk(self, corner: Point, factor: f32) -> Self {
+    pub(crate) fn of_shrunk(self, corner: Point, factor: f32) -> Self {
         let scaled = |point: Point| Point::new(point.x / factor, point.y / factor);
         let first_centre = (factor - 1.0) / 2.0;
         let origin = Point::new(

@@ -10,14 +10,14 @@ use crate::{DetectError, Detection, Face, Photo, refine, scan};
 pub struct DetectorParams {
     /// Less confident faces are left out. From 0.1 to 1.
     pub least_confidence: f32,
-    /// A larger photo is shrunk to this many pixels, at which a face must still be about 12 across.
+    /// A larger photo is shrunk to this many pixels, at which a face must still be about 18 across.
     /// Time and memory follow it. From 4,096 to 16 million.
     pub search_pixels: usize,
 }
 
 impl Default for DetectorParams {
     fn default() -> Self {
-        Self { least_confidence: 0.7, search_pixels: 1280 * 960 }
+        Self { least_confidence: 0.7, search_pixels: 1_000_000 }
     }
 }
 

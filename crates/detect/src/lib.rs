@@ -7,9 +7,9 @@
 //!
 //! 1. [`Detector::detect`] shows the network the photo at scales a factor of four apart, the last
 //!    one padded, so that it finds anything from a face in a crowd to one that overfills the frame.
-//! 2. [`Detector::refine`] shows it six level close-ups of one face, half of them mirrored,
-//!    averages the points, and fits an average face to the eyes and mouth by least squares. The
-//!    network's raw eyes scatter too much to align by.
+//! 2. [`Detector::refine`] shows it a level close-up of one face beside its mirror image,
+//!    averages the points, and fits an average face to the eyes and mouth by least squares; then
+//!    it does so again from that fit. The network's raw eyes scatter too much to align by.
 //!
 //! ```no_run
 //! use gaborface_detect::{Detector, Photo};

@@ -1,4 +1,6 @@
-use gaborface_tensor::{Image, ImageView, Pixel, ShapeError, Size, simd};
+use std::ops::AddAssign;
+
+use gaborface_tensor::{Image, ImageView, Pixel, ShapeError, Size};
 
 /// A borrowed, upright photo with eight bits for each value, in colour or grey.
 #[derive(Debug, Clone, Copy)]
@@ -43,30 +45,29 @@ impl<'a> Photo<'a> {
     /// The means of blocks of `factor` × `factor` pixels, laid out like `bytes`. Blocks at the
     /// right and bottom edges may be smaller.
     pub(crate) fn shrink(self, factor: usize) -> Image<u8> {
-        simd::arch().dispatch(
-            #[inline(always)]
-            || {
-                if self.channels == 1 {
-                    self.block_means::<1>(factor)
-                } else {
-                    self.block_means::<3>(factor)
-                }
-            },
-        )
+        // Sums of whole bytes vectorise well on any processor; 16 bits hold up to 257 of them.
+        match (self.channels, factor <= 257) {
+            (1, true) => self.block_means::<1, u16>(factor),
+            (1, false) => self.block_means::<1, f32>(factor),
+            (_, true) => self.block_means::<3, u16>(factor),
+            (_, false) => self.block_means::<3, f32>(factor),
+        }
     }
 
-    #[inline(always)]
-    fn block_means<const CHANNELS: usize>(self, factor: usize) -> Image<u8> {
+    fn block_means<const CHANNELS: usize, Sum>(self, factor: usize) -> Image<u8>
+    where
+        Sum: Copy + From<u8> + Into<f32> + AddAssign,
+    {
         let Size { width, height } = self.size();
         let size = Size::new(width.div_ceil(factor), height.div_ceil(factor));
         let mut means = Image::filled(Self::in_bytes(size, CHANNELS), 0);
-        let mut columns = vec![0.0; width * CHANNELS];
+        let mut columns = vec![Sum::from(0); width * CHANNELS];
         for y in 0..size.height {
             let rows = y * factor..height.min((y + 1) * factor);
-            columns.fill(0.0);
+            columns.fill(Sum::from(0));
             for row in rows.clone() {
                 for (sum, &value) in columns.iter_mut().zip(self.bytes.row(row)) {
-                    *sum += f32::from(value);
+                    *sum += Sum::from(value);
                 }
             }
             let blocks = columns.as_chunks::<CHANNELS>().0.chunks(factor);
@@ -76,7 +77,7 @@ impl<'a> Photo<'a> {
                 let share = ((block.len() * rows.len()) as f32).recip();
                 let mut sums = [0.0; CHANNELS];
                 for column in block {
-                    (0..CHANNELS).for_each(|channel| sums[channel] += column[channel]);
+                    (0..CHANNELS).for_each(|channel| sums[channel] += column[channel].into());
                 }
                 (0..CHANNELS)
                     .for_each(|channel| mean[channel] = u8::from_f32(sums[channel] * share));
@@ -101,7 +102,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let bytes = Image::from_fn(Size::new(3 * 37, 23), |_, _| rng.u8(..));
         let colour = Photo::rgb(bytes.as_slice(), Size::new(37, 23)).unwrap();
-        for (photo, factor) in [(colour, 2), (colour, 5), (colour, 50), (Photo::from(&bytes), 3)] {
+        for (photo, factor) in [(colour, 2), (colour, 5), (colour, 300), (Photo::from(&bytes), 3)] {
             let (small, channels) = (photo.shrink(factor), photo.channels);
             let expected = Image::from_fn(small.size(), |at, y| {
                 let in_block = |index: &usize| index / channels / factor == at / channels;

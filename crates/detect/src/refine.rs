@@ -11,17 +11,15 @@ use crate::{DetectError, Detection, Photo};
 
 type Points = [Point; 5];
 
-/// Square views of a face, tiled into one pass.
+/// A square view of a face and its mirror image, tiled into one pass.
 struct Round {
     side: usize,
-    eye_distances: &'static [f32],
+    eye_distance: f32,
 }
 
 /// The first round only levels and centres the views of the second.
-const ROUNDS: [Round; 2] = [
-    Round { side: 192, eye_distances: &[76.0] },
-    Round { side: 224, eye_distances: &[86.0, 100.0] },
-];
+const ROUNDS: [Round; 2] =
+    [Round { side: 192, eye_distance: 76.0 }, Round { side: 224, eye_distance: 86.0 }];
 /// A view's middle lies this many eye distances below the eyes.
 const MIDDLE_BELOW_EYES: f32 = 0.385;
 /// A prediction has a say if it is this confident and its box is centred within this many eye
@@ -70,19 +68,17 @@ impl Round {
         Ok(weighted_mean(tiles.iter().filter_map(|tile| Some((tile.points(&candidates)?, 1.0)))))
     }
 
-    fn tiles(&self, face: View) -> Vec<Tile> {
-        let target = face.to_photo(Point::new(0.0, MIDDLE_BELOW_EYES));
+    fn tiles(&self, face: View) -> [Tile; 2] {
+        let (target, eye_distance) =
+            (face.to_photo(Point::new(0.0, MIDDLE_BELOW_EYES)), self.eye_distance);
         let half = (self.side - 1) as f32 / 2.0;
-        let kinds =
-            self.eye_distances.iter().flat_map(|&distance| [(distance, false), (distance, true)]);
-        let tile = |(index, (eye_distance, mirrored)): (usize, (f32, bool))| {
-            let middle = Point::new((index * self.side) as f32 + half, half);
+        [false, true].map(|mirrored| {
+            let middle = Point::new(half + f32::from(mirrored) * self.side as f32, half);
             let per = |axis: Point, pixels: f32| Point::new(axis.x / pixels, axis.y / pixels);
             let right = per(face.right, if mirrored { -eye_distance } else { eye_distance });
             let view = View::through(middle, target, right, per(face.down, eye_distance));
             Tile { view, middle, eye_distance, mirrored }
-        };
-        kinds.enumerate().map(tile).collect()
+        })
     }
 }
 

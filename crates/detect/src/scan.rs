@@ -69,9 +69,18 @@ pub(crate) fn scan(
     params: DetectorParams,
 ) -> Result<Vec<Detection>, DetectError> {
     let mut candidates = Vec::new();
-    for level in levels(photo.size(), params.search_pixels) {
+    let levels = levels(photo.size(), params.search_pixels);
+    // All levels start from one shrunk copy, so that a large photo is read only once.
+    let factor = levels[0].scale.round();
+    let shrunk = (factor > 1.0).then(|| photo.shrink(factor as usize));
+    let source = shrunk.as_ref().map_or(photo, |shrunk| Photo { bytes: shrunk.view(), ..photo });
+    for level in levels {
         let mut canvas = Canvas::holding(level.size);
-        canvas.paint(0..canvas.size().width, photo, level.view());
+        canvas.paint(
+            0..canvas.size().width,
+            source,
+            level.view().of_shrunk(Point::default(), factor),
+        );
         let found = network.candidates(&canvas, params.least_confidence)?;
         candidates.extend(found.into_iter().map(|found| level.to_photo(found)));
     }

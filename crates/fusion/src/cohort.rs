@@ -64,7 +64,8 @@ impl CohortStats {
     /// Normalises, in place, the `scores` between this face and each of `others`.
     pub fn normalise_row(self, others: &[Self], scores: &mut [f32]) -> Result<(), FusionError> {
         error::exactly("scores", others.len(), scores.len())?;
-        simd::arch().dispatch(
+        simd::vectorised(
+            simd::arch(),
             #[inline(always)]
             || {
                 for (score, &other) in scores.iter_mut().zip(others) {

@@ -96,7 +96,8 @@ impl Moments {
         let mut mean = DVector::zeros(classifiers);
         let mut scatter = DMatrix::zeros(classifiers, classifiers);
         let mut centred = vec![vec![[0.0; LANES]; count.div_ceil(LANES)]; classifiers];
-        simd::arch().dispatch(
+        simd::vectorised(
+            simd::arch(),
             #[inline(always)]
             || {
                 for (row, column) in scores.iter().enumerate() {

@@ -44,7 +44,8 @@ impl WeightedSum {
 impl ScoreFusion for WeightedSum {
     fn fuse_into(&self, scores: &[&[f32]], fused: &mut [f32]) -> Result<(), FusionError> {
         error::columns(scores, self.terms.len(), fused.len())?;
-        simd::arch().dispatch(
+        simd::vectorised(
+            simd::arch(),
             #[inline(always)]
             || {
                 for (chunk, sums) in fused.chunks_mut(CHUNK).enumerate() {

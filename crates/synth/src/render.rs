@@ -31,7 +31,8 @@ impl Person {
     fn render_on(&self, arch: Arch, shot: &Shot, size: Size, eyes: Eyes) -> Image<u8> {
         let mut canvas = Image::filled(size, u8::from_f32(255.0 * shot.backdrop));
         if let Some(placement) = Placement::new(eyes, size) {
-            arch.dispatch(
+            simd::vectorised(
+                arch,
                 #[inline(always)]
                 || placement.paint(*self, *shot, &mut canvas),
             );

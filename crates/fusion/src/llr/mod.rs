@@ -119,7 +119,8 @@ impl Llr {
         error::columns(scores, self.classifiers(), fused.len())?;
         let mut centred = vec![[0.0; LANES]; self.classifiers()];
         let (blocks, rest) = fused.as_chunks_mut::<LANES>();
-        arch.dispatch(
+        simd::vectorised(
+            arch,
             #[inline(always)]
             || {
                 for (block, fused) in blocks.iter_mut().enumerate() {
