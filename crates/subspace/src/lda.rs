@@ -2,7 +2,7 @@ use gaborface_tensor::{Labels, Matrix, MatrixView};
 
 use crate::centring::{centred, mean_row, split_by_class};
 use crate::error::{check_labels, check_setting, check_training};
-use crate::linalg::{self, Cholesky};
+use crate::linalg::{self, Cholesky, Eigen};
 use crate::{Components, PcaParams, Projection, Result, SubspaceError};
 
 /// Settings of linear discriminant analysis, with or without a PCA before it.
@@ -77,34 +77,28 @@ impl LdaParams {
         let mean = mean_row(samples);
         let (class_means, deviations) = split_by_class(samples, labels);
         let freedom = (labels.len() - labels.classes()).max(1) as f64;
-        let mut within = linalg::scatter(deviations.view()).view().map(|s| f64::from(s) / freedom);
+        let within = linalg::scatter(deviations.view()).view().map(|sum| f64::from(sum) / freedom);
         let mean_variance = linalg::trace(within.view()) / dimensions as f64;
         if !mean_variance.is_finite() {
             return Err(SubspaceError::NotFinite);
         } else if mean_variance == 0.0 {
             return Err(SubspaceError::NoWithinClassVariation);
         }
-        let whitener = shrunk_factor(&mut within, self.shrinkage.max(1e-6), mean_variance)?;
+        let mut between = between_classes(centred(class_means.view(), &mean)?, labels);
+        for (between, within) in between.as_mut_slice().iter_mut().zip(within.as_slice()) {
+            *between += self.between_prior * within;
+        }
 
-        // Rows R with RᵀR = L⁻¹ (S_B + prior · S_W) L⁻ᵀ.
-        let mut between = linalg::widen(centred(class_means.view(), &mean)?.view());
-        for (row, members) in between.iter_rows_mut().zip(labels.members()) {
-            let weight = (members.len() as f64 / labels.len() as f64).sqrt();
-            row.iter_mut().for_each(|value| *value *= weight);
-        }
+        let whitener = shrunk_factor(within, self.shrinkage.max(1e-6), mean_variance)?;
         whitener.forward_rows(&mut between)?;
-        let (mut between, mut rank) = (linalg::narrow(between.view()), labels.classes() - 1);
-        if self.between_prior > 0.0 {
-            let weight = (self.between_prior / freedom).sqrt();
-            let mut prior = deviations.view().map(|value| weight * f64::from(value));
-            whitener.forward_rows(&mut prior)?;
-            linalg::narrow(prior.view()).iter_rows().try_for_each(|row| between.push_row(row))?;
-            rank = labels.len() - 1;
-        }
+        between = between.view().transposed();
+        whitener.forward_rows(&mut between)?;
+        let rank = if self.between_prior > 0.0 { labels.len() } else { labels.classes() } - 1;
         let wanted = self.discriminants.map_or(Components::All, Components::Count);
-        let (axes, ratios) = wanted.axes(between.view(), rank)?;
+        let Eigen { values: ratios, vectors: mut directions } =
+            wanted.of(linalg::narrow(between.view()).view(), rank)?;
+
         let weight = |ratio: f64| if self.wiener { (ratio / (1.0 + ratio)).sqrt() } else { 1.0 };
-        let mut directions = linalg::widen(axes.view());
         for (direction, &ratio) in directions.iter_rows_mut().zip(&ratios) {
             direction.iter_mut().for_each(|value| *value *= weight(ratio));
         }
@@ -113,8 +107,17 @@ impl LdaParams {
     }
 }
 
+/// S_B, from the centred class means.
+fn between_classes(mut means: Matrix, labels: &Labels) -> Matrix<f64> {
+    for (mean, members) in means.iter_rows_mut().zip(labels.members()) {
+        let weight = (members.len() as f32 / labels.len() as f32).sqrt();
+        mean.iter_mut().for_each(|value| *value *= weight);
+    }
+    linalg::widen(linalg::scatter(means.view()).view())
+}
+
 /// Rounding can leave a singular S_W slightly indefinite, so the ridge grows until it factors.
-fn shrunk_factor(within: &mut Matrix<f64>, shrinkage: f64, mean_variance: f64) -> Result<Cholesky> {
+fn shrunk_factor(mut within: Matrix<f64>, shrinkage: f64, mean_variance: f64) -> Result<Cholesky> {
     for ridge in [shrinkage, 1e-4, 1e-2] {
         (0..within.rows()).for_each(|i| within[(i, i)] += ridge * mean_variance);
         if let Ok(factor) = Cholesky::new(within.clone()) {
