@@ -97,11 +97,13 @@ fn stages(recipe: &Recipe, crop: &Image<u8>) -> Result<Vec<Picture>> {
     Ok(pictures)
 }
 
-/// The finest scale at the first orientation, and the middle scale at the middle one.
+/// The finest scale and the middle one, at two orientations.
 fn moduli(wavelet: Wavelet, image: ImageView<'_, f32>) -> Result<Vec<Picture>> {
     let (size, mut pictures) = (image.size(), Vec::new());
     let maps = MapPlan::new(wavelet, size)?.modulus(image)?;
-    for (scale, orientation) in [(0, 0), (wavelet.scales / 2, wavelet.orientations / 2)] {
+    for (scale, orientation) in
+        [(0, wavelet.orientations / 2), (wavelet.scales / 2, wavelet.orientations / 4)]
+    {
         let map =
             &maps[(scale * wavelet.orientations + orientation) * size.area()..][..size.area()];
         let caption = format!("Gabor modulus, scale {scale}, orientation {orientation}");

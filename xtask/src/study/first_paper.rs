@@ -196,13 +196,12 @@ impl Sheet<'_> {
             let title = format!("Feature sets and methods: {}", figure.label);
             let mut table = Table::new(title, ["Features"].into_iter().chain(METHODS));
             for ((name, _, published), row) in TABLE_1.iter().zip(standings.chunks(METHODS.len())) {
-                let cells = row
-                    .iter()
-                    .zip(published)
-                    .map(|(ours, &rate)| ours[place].cell().published(rate));
+                let cells = row.iter().zip(published).map(|(ours, rate)| {
+                    ours[place].cell().remark(format!("FRGC {:.1}", 100.0 * rate))
+                });
                 table.row([Cell::from(*name)].into_iter().chain(cells));
             }
-            table.note("In per cent. The published rates are rank 1 on FRGC 1.0.4, from the paper's Table 1.");
+            table.note("In per cent. Beside ours stand the published rank-1 rates on FRGC 1.0.4: the paper's Table 1.");
             table.note(format!("* Worse than the best of its column {}.", significance::RULE));
             self.add_notes(&mut table);
             Part::Table(table)

@@ -54,6 +54,15 @@ pub(super) struct Trials {
     pub reduction_seconds: BTreeMap<Set, f64>,
 }
 
+/// What the work on one trial needs.
+#[derive(Clone, Copy)]
+struct Round<'a> {
+    protocol: &'a Protocol,
+    cast: &'a Cast<'a>,
+    sources: &'a BTreeMap<Set, Source<'a>>,
+    tracker: &'a Tracker,
+}
+
 /// One set after its PCA: the training faces, and the test faces' products with them.
 type Reduced = (ReducedSet, InnerProducts);
 
@@ -91,9 +100,10 @@ impl Trials {
         }
         for (index, trial) in protocol.trials.iter().enumerate() {
             tracker.round(index, protocol.trials.len());
-            let cast = faces.cast(trial)?;
-            trials.with_full_pca(protocol, &cast, &sources, &tracker)?;
-            trials.with_truncated_pca(protocol, &cast, &sources, &tracker)?;
+            let cast = &faces.cast(trial)?;
+            let round = Round { protocol, cast, sources: &sources, tracker: &tracker };
+            trials.with_full_pca(round)?;
+            trials.with_truncated_pca(round)?;
         }
         Ok(trials)
     }
@@ -109,13 +119,8 @@ impl Trials {
         variants.flat_map(|variant| variant.sets).copied().collect()
     }
 
-    fn with_full_pca(
-        &mut self,
-        protocol: &Protocol,
-        cast: &Cast<'_>,
-        sources: &BTreeMap<Set, Source<'_>>,
-        tracker: &Tracker,
-    ) -> Result<()> {
+    fn with_full_pca(&mut self, round: Round<'_>) -> Result<()> {
+        let Round { protocol, cast, sources, tracker } = round;
         let (sets, mut reduced) = (self.sets(|variant| variant.energy.is_none()), BTreeMap::new());
         for (done, &set) in sets.iter().enumerate() {
             tracker.step("PCA", done, sets.len());
@@ -134,13 +139,8 @@ impl Trials {
     }
 
     /// One PCA of each set serves every share of the energy, since a share keeps its first columns.
-    fn with_truncated_pca(
-        &mut self,
-        protocol: &Protocol,
-        cast: &Cast<'_>,
-        sources: &BTreeMap<Set, Source<'_>>,
-        tracker: &Tracker,
-    ) -> Result<()> {
+    fn with_truncated_pca(&mut self, round: Round<'_>) -> Result<()> {
+        let Round { protocol, cast, sources, tracker } = round;
         let (sets, mut principal) = (self.sets(|variant| variant.energy.is_some()), Vec::new());
         for (done, &set) in sets.iter().enumerate() {
             tracker.step("eigenvectors", done, sets.len());

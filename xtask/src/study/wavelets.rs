@@ -96,25 +96,25 @@ pub(super) fn conduct(
         (
             format!("Best wavelet, {}", name(shapes[best])),
             Some(&singles[best]),
-            "91.05, with (0, 1π)",
+            Cell::figure("91.05").remark("c = 0, σ = π"),
         ),
         (
             format!("Worst wavelet, {}", name(shapes[worst])),
             Some(&singles[worst]),
-            "81.36, with (0.2, 1.5π)",
+            Cell::figure("81.36").remark("c = 0.2, σ = 1.5π"),
         ),
-        ("Local DCT alone".to_owned(), dct.as_ref(), ""),
-        (fusion.to_owned(), run.without_dct.as_ref(), "93.46, with 8"),
-        ("Those and DCT, by PLSR".to_owned(), with_dct, "94.16"),
+        ("Local DCT alone".to_owned(), dct.as_ref(), Cell::percent(None)),
+        (fusion.to_owned(), run.without_dct.as_ref(), Cell::figure("93.46").remark("8, by LLR")),
+        ("Those and DCT, by PLSR".to_owned(), with_dct, Cell::figure("94.16")),
     ];
 
     let mut parts = vec![Part::Table(bench.summary(&summary))];
-    parts.push(wavelet_grid(&format!("Each wavelet alone: {label}"), shapes, &singles)?);
     parts.push(block_map(format!("Each block of {}: {label}", name(shapes[best])), &blocks)?);
     parts.push(block_map(
         "Published blocks of (0, 1π), on FRGC's ROC III".into(),
         &Matrix::from_rows(PUBLISHED_BLOCKS)?,
     )?);
+    parts.push(wavelet_grid(&format!("Each wavelet alone: {label}"), shapes, &singles)?);
     parts.extend(run.selection.iter().flat_map(|selection| path(selection, shapes)));
     let kernels = shapes.iter().map(|&shape| kernel(shape)).collect::<Result<_>>()?;
     parts.push(Part::Pictures("The real part of one kernel of each wavelet", kernels));
@@ -160,7 +160,7 @@ impl Bench<'_> {
     }
 
     /// Each row is a name, our rates if there are any, and the poster's.
-    fn summary(&self, rows: &[(String, Option<&Vec<f64>>, &str)]) -> Table {
+    fn summary(&self, rows: &[(String, Option<&Vec<f64>>, Cell)]) -> Table {
         let figures = self.protocol.studied();
         let labels = figures.iter().map(|(_, figure)| figure.label.as_str());
         let header = ["Classifier"].into_iter().chain(labels).chain(["Published"]);
@@ -168,7 +168,7 @@ impl Bench<'_> {
         for (name, rates, published) in rows {
             let ours =
                 (0..figures.len()).map(|place| Cell::percent(rates.map(|rates| rates[place])));
-            table.row([name.as_str().into()].into_iter().chain(ours).chain([(*published).into()]));
+            table.row([name.as_str().into()].into_iter().chain(ours).chain([published.clone()]));
         }
         table.note(
             "In per cent; a wavelet is (curvature, σ). The published rates are on FRGC's ROC III at \
