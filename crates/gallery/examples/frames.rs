@@ -1,0 +1,42 @@
+//! Names the faces in frames that are held in memory, as a camera would deliver them.
+//!
+//! The frames are rendered, so their eyes are known. With real frames, `gaborface-detect` finds
+//! them: see `docs/guide.md`.
+//!
+//! `cargo run --release -p gaborface-gallery --example frames`
+
+use gaborface_gallery::{Eyes, Gallery, ImageView, Point, Portrait, SearchParams, Size};
+use gaborface_synth::{Person, Shot};
+
+const FRAME: Size = Size::new(320, 240);
+const EYES: Eyes = Eyes::new(Point::new(130.0, 100.0), Point::new(186.0, 103.0));
+
+/// Grey bytes, row by row, such as the Y plane of a video frame.
+fn capture(person: u64, moment: u64) -> Vec<u8> {
+    Person::new(person).render(&Shot::new(100 * person + moment, 0.2), FRAME, EYES).into_vec()
+}
+
+fn portrait(frame: &[u8]) -> anyhow::Result<Portrait> {
+    Ok(Portrait::new(ImageView::new(frame, FRAME)?, Some(EYES))?)
+}
+
+fn main() -> anyhow::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let mut gallery = Gallery::open_or_create(folder.path().join("family.db"))?;
+    let mut faces = Vec::new();
+    for (person, name) in (0..).zip(["Ada", "Bo", "Cy"]) {
+        for moment in 0..3 {
+            faces.push((name, portrait(&capture(person, moment))?));
+        }
+    }
+    gallery.enroll(faces)?;
+
+    let identifier = gallery.identifier(SearchParams::default())?;
+    println!("threshold {:.3}; people 3 and 4 are strangers", identifier.threshold().score);
+    for person in 0..5 {
+        let found = identifier.identify(&portrait(&capture(person, 50))?)?;
+        let (name, score) = (found.name.unwrap_or("unknown"), found.candidates[0].score);
+        println!("person {person}: {name} ({score:.3})");
+    }
+    Ok(())
+}

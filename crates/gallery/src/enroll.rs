@@ -1,0 +1,137 @@
+//! Adding faces. They first gather in a temporary table, which bounds the memory and leaves the
+//! gallery unlocked for as long as the caller takes to find them.
+
+use std::collections::HashSet;
+
+use gaborface::{Model, Progress, Recipe};
+use rusqlite::Connection;
+
+use crate::copies::{Copies, fingerprint};
+use crate::gallery::Watch;
+use crate::rows::{self, FaceId};
+use crate::{Error, Gallery, Portrait, Refusal, SearchParams, Step, learning, normalised_name};
+
+/// What became of a face that was not refused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Enrolled {
+    /// It is new.
+    Added,
+    /// The person has this picture already, perhaps saved differently. Nothing changed.
+    Already,
+}
+
+/// Which model a gallery is to use from now on.
+#[derive(Debug, Clone, Copy, Default)]
+pub enum ModelChoice<'a> {
+    /// Whichever it uses now. A new gallery learns.
+    #[default]
+    Keep,
+    /// The recipe `quick`, learned from whoever is enrolled, starting afresh now.
+    Learn,
+    /// This one, as it is. It must be calibrated.
+    Trained(&'a Model),
+}
+
+type Outcomes = Vec<Result<Enrolled, Refusal>>;
+
+impl Gallery {
+    /// Adds faces under their names, in one transaction, and says what became of each. A face that
+    /// is refused does not stop the others.
+    pub fn enroll(
+        &mut self,
+        faces: impl IntoIterator<Item = (impl AsRef<str>, Portrait)>,
+    ) -> Result<Vec<Result<Enrolled, Refusal>>, Error> {
+        self.enroll_with(faces, ModelChoice::Keep)
+    }
+
+    /// [`enroll`](Self::enroll), and move every face to another model in the same transaction.
+    /// There need be no new faces.
+    pub fn enroll_with(
+        &mut self,
+        faces: impl IntoIterator<Item = (impl AsRef<str>, Portrait)>,
+        choice: ModelChoice<'_>,
+    ) -> Result<Vec<Result<Enrolled, Refusal>>, Error> {
+        let prepare = || {
+            if let ModelChoice::Trained(model) = choice {
+                model.threshold(SearchParams::default().false_alarm_rate, 1)?;
+            }
+            gather(&self.connection, faces)
+        };
+        let arrivals = prepare().map_err(|cause| cause.at(&self.path))?;
+        self.change(|db, watch| match choice {
+            ModelChoice::Keep => {
+                let model = rows::model(db)?;
+                let (outcomes, added) = admit(db, model.recipe(), arrivals, watch)?;
+                if !added.is_empty() && learning::is_due(db)? {
+                    learning::relearn(db, watch)?;
+                } else {
+                    learning::make_templates(db, &model, added, &HashSet::new(), watch)?;
+                }
+                Ok(outcomes)
+            }
+            ModelChoice::Learn => {
+                let (outcomes, _) = admit(db, &Recipe::builtin("quick")?, arrivals, watch)?;
+                learning::relearn(db, watch)?;
+                Ok(outcomes)
+            }
+            ModelChoice::Trained(model) => {
+                let (outcomes, added) = admit(db, model.recipe(), arrivals, watch)?;
+                if !learning::adopt(db, model, watch)? {
+                    learning::make_templates(db, model, added, &HashSet::new(), watch)?;
+                }
+                Ok(outcomes)
+            }
+        })
+    }
+}
+
+/// Fills the table `arrivals`, and returns the name for each of its rows.
+fn gather(
+    db: &Connection,
+    faces: impl IntoIterator<Item = (impl AsRef<str>, Portrait)>,
+) -> Step<Vec<String>> {
+    db.execute_batch(
+        "DROP TABLE IF EXISTS temp.arrivals;
+         CREATE TEMP TABLE arrivals (width, height, eyes, checksum, pixels)",
+    )?;
+    let mut insert = db.prepare("INSERT INTO temp.arrivals VALUES (?, ?, ?, ?, ?)")?;
+    let mut names = Vec::new();
+    for (name, portrait) in faces {
+        insert.execute(rows::portrait_columns(&portrait))?;
+        names.push(name.as_ref().to_owned());
+    }
+    Ok(names)
+}
+
+/// Moves the arrivals that are usable and new into the gallery, as yet without templates.
+fn admit(
+    db: &Connection,
+    recipe: &Recipe,
+    names: Vec<String>,
+    watch: Watch<'_>,
+) -> Step<(Outcomes, Vec<(FaceId, String)>)> {
+    let (mut copies, mut outcomes, mut added) = (Copies::load(db)?, Vec::new(), Vec::new());
+    let mut arrivals = db.prepare("SELECT * FROM temp.arrivals ORDER BY rowid")?;
+    for (name, portrait) in names.iter().zip(arrivals.query_and_then([], rows::read_portrait)?) {
+        watch(Progress { stage: "storing", done: outcomes.len(), total: names.len() })?;
+        let portrait = portrait?;
+        let usable = portrait
+            .crop(recipe)
+            .and_then(|_| Ok((normalised_name(name)?, fingerprint(&portrait)?)));
+        outcomes.push(match usable {
+            Err(refusal) => Err(refusal),
+            Ok((name, fingerprint)) => match copies.owner(db, &portrait, fingerprint)? {
+                Some(owner) if owner == name => Ok(Enrolled::Already),
+                Some(owner) => Err(Refusal::OtherName(owner)),
+                None => {
+                    let face = rows::add_face(db, &name, &portrait, fingerprint)?;
+                    copies.add(face, fingerprint);
+                    added.push((face, name));
+                    Ok(Enrolled::Added)
+                }
+            },
+        });
+    }
+    db.execute("DELETE FROM temp.arrivals", [])?;
+    Ok((outcomes, added))
+}

@@ -1,0 +1,141 @@
+use std::path::{Path, PathBuf};
+
+use gaborface::{FaceProblem, FileProblem};
+use gaborface_preprocess::PreprocessError;
+use rusqlite::ErrorCode;
+
+/// A gallery could not be read or changed.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", .path.display())]
+pub struct Error {
+    /// The gallery's file.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub cause: Cause,
+}
+
+/// What went wrong with a gallery, and what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// There is no such file, or it has no bytes.
+    #[error("there is no gallery here; check the path, or make one with `gaborface enroll`")]
+    Missing,
+    /// The file is something else, and was left alone.
+    #[error("this is not a gaborface gallery; name a gallery, or a file that does not exist yet")]
+    NotAGallery,
+    /// The gallery is in a schema of the future.
+    #[error(
+        "this gallery has schema version {found}, but this gaborface reads up to version {}; \
+         upgrade gaborface",
+        crate::SCHEMA_VERSION
+    )]
+    LaterVersion {
+        /// The version in the file.
+        found: i32,
+    },
+    /// The file is cut short or altered.
+    #[error("this gallery is damaged ({0}); restore it from a copy, or enrol into a new one")]
+    Damaged(String),
+    /// Another process kept the file for longer than this one waits.
+    #[error("another process is still using this gallery; try again when it has finished")]
+    Busy,
+    /// The operating system refused.
+    #[error(
+        "cannot be read or written ({0}); check the folder, the permissions and the free space"
+    )]
+    Storage(String),
+    /// There is nobody to search among.
+    #[error("nobody is enrolled; add people with `gaborface enroll`")]
+    Empty,
+    /// Nobody has this name.
+    #[error("nobody called {0:?} is enrolled; `gaborface list` shows the names")]
+    NoSuchPerson(String),
+    /// Somebody has this name already.
+    #[error("{0:?} is enrolled already; choose another name, or remove that person first")]
+    NameTaken(String),
+    /// The watcher asked to stop.
+    #[error("interrupted; nothing was changed")]
+    Interrupted,
+    /// People were removed, but the file could not be rewritten afterwards.
+    #[error(
+        "the people were removed, but scraps of their records may remain because the file could \
+         not be rewritten ({0}); free some space and run SQLite's VACUUM on it"
+    )]
+    NotErased(String),
+    /// A new name, or an enrolled face under a new model, cannot be used.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The model could not be learned, read or applied.
+    #[error(transparent)]
+    Model(gaborface::Error),
+}
+
+/// Why one face or name cannot be used. The others in its batch are not affected.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The name is empty or holds a control character.
+    #[error("{0:?} cannot be a name; give some text without tabs, line breaks or control codes")]
+    Name(String),
+    /// The face cannot be cut out at these eyes.
+    #[error(transparent)]
+    Crop(#[from] PreprocessError),
+    /// The crop shows nothing.
+    #[error("the face {0}")]
+    Face(FaceProblem),
+    /// The same picture is enrolled under another name, and would weld the two people together.
+    #[error("this picture is enrolled as {0:?} already; keep it under one name only")]
+    OtherName(String),
+    /// The model could not be applied.
+    #[error(transparent)]
+    Model(gaborface::Error),
+}
+
+impl Cause {
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error { path: path.to_owned(), cause: self }
+    }
+}
+
+impl From<rusqlite::Error> for Cause {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => Self::NotAGallery,
+            Some(ErrorCode::DatabaseBusy) => Self::Busy,
+            // The statements are fixed, so a missing table or a wrong type is the file's fault.
+            None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) => {
+                Self::Damaged(error.to_string())
+            }
+            Some(_) => Self::Storage(error.to_string()),
+        }
+    }
+}
+
+impl From<std::io::Error> for Cause {
+    fn from(error: std::io::Error) -> Self {
+        Self::Storage(error.to_string())
+    }
+}
+
+impl From<gaborface::Error> for Cause {
+    fn from(error: gaborface::Error) -> Self {
+        match error {
+            gaborface::Error::ForeignTemplates
+            | gaborface::Error::File {
+                problem: FileProblem::Damaged(_) | FileProblem::NotAModel,
+                ..
+            } => Self::Damaged("its model is altered".into()),
+            other => Self::Model(other),
+        }
+    }
+}
+
+impl From<gaborface::Error> for Refusal {
+    fn from(error: gaborface::Error) -> Self {
+        match error {
+            gaborface::Error::Face { problem, .. } => Self::Face(problem),
+            other => Self::Model(other),
+        }
+    }
+}

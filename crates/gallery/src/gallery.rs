@@ -1,0 +1,171 @@
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use gaborface::{Model, Progress};
+use rusqlite::{Connection, TransactionBehavior};
+
+use crate::rows::{self, Record};
+use crate::{Cause, Error, Step, database, learning, normalised_name};
+
+/// Reports progress, and fails if the change is to be abandoned.
+pub(crate) type Watch<'a> = &'a dyn Fn(Progress) -> Step<()>;
+
+/// A gallery's file, open.
+pub struct Gallery {
+    pub(crate) connection: Connection,
+    pub(crate) path: PathBuf,
+    watcher: Box<dyn Fn(Progress) -> ControlFlow<()> + Send>,
+}
+
+/// Somebody who is enrolled.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Person {
+    /// Their name.
+    pub name: String,
+    /// How many different pictures of them there are.
+    pub photos: usize,
+}
+
+impl Gallery {
+    /// Opens a gallery that exists.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::new(path.as_ref(), database::open)
+    }
+
+    /// Opens a gallery, or starts one where there is no file or an empty one.
+    pub fn open_or_create(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::new(path.as_ref(), database::open_or_create)
+    }
+
+    fn new(path: &Path, connect: fn(&Path) -> Step<Connection>) -> Result<Self, Error> {
+        let connection = connect(path).map_err(|cause| cause.at(path))?;
+        Ok(Self { connection, path: path.into(), watcher: Box::new(|_| ControlFlow::Continue(())) })
+    }
+
+    /// Has `watcher` called as each change starts, goes on and ends. If it breaks, the change is
+    /// undone and fails with [`Cause::Interrupted`].
+    pub fn watch(&mut self, watcher: impl Fn(Progress) -> ControlFlow<()> + Send + 'static) {
+        self.watcher = Box::new(watcher);
+    }
+
+    /// Everyone who is enrolled, in order of name.
+    pub fn people(&self) -> Result<Vec<Person>, Error> {
+        let faces = self.read(rows::names)?;
+        let person =
+            |faces: &[(_, String)]| Person { name: faces[0].1.clone(), photos: faces.len() };
+        Ok(faces.chunk_by(|a, b| a.1 == b.1).map(person).collect())
+    }
+
+    /// The model in use.
+    pub fn model(&self) -> Result<Model, Error> {
+        self.read(rows::model)
+    }
+
+    /// Whether the model is learned from the people enrolled, rather than given trained.
+    pub fn learns(&self) -> Result<bool, Error> {
+        Ok(self.read(rows::learned_at)?.is_some())
+    }
+
+    /// Reads the whole file, and fails if any part of it is damaged.
+    pub fn check(&self) -> Result<(), Error> {
+        self.read(|db| {
+            let verdict: String =
+                db.pragma_query_value(None, "integrity_check", |row| row.get(0))?;
+            if verdict != "ok" {
+                return Err(Cause::Damaged("its tables are inconsistent".into()));
+            }
+            rows::model(db)?;
+            for record in db.prepare("SELECT * FROM faces")?.query_and_then([], Record::read)? {
+                rows::portrait(db, record?.face)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Gives a person another name, which nobody else may have.
+    pub fn rename(&mut self, old: &str, new: &str) -> Result<(), Error> {
+        self.change(|db, _| {
+            let (records, new) = (records(db, old)?, normalised_name(new)?);
+            if records[0].name != new && !Record::of_person(db, &new)?.is_empty() {
+                return Err(Cause::NameTaken(new));
+            }
+            let rename = |record| Record { name: new.clone(), ..record }.update(db);
+            records.into_iter().try_for_each(rename)
+        })
+    }
+
+    /// Removes all of these people or, if one is not enrolled, none. Returns the number of photos.
+    ///
+    /// Their bytes are erased from the file, and a model that was learned from them is learned
+    /// again. A trained model stays as it is.
+    pub fn remove(
+        &mut self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<usize, Error> {
+        let removed = self.change(|db, watch| {
+            let (mut faces, mut taught) = (BTreeSet::new(), false);
+            for name in names {
+                for record in records(db, name.as_ref())? {
+                    faces.insert(record.face);
+                    taught |= record.taught;
+                }
+            }
+            for face in &faces {
+                db.execute("DELETE FROM faces WHERE id = ?", [face])?;
+            }
+            if taught || learning::is_due(db)? {
+                learning::relearn(db, watch)?;
+            }
+            Ok(faces.len())
+        })?;
+        // Secure deletion misses the old copies of rows that once moved between pages.
+        let rewritten = self.connection.execute_batch("VACUUM");
+        rewritten.map_err(|error| Cause::NotErased(error.to_string()).at(&self.path))?;
+        Ok(removed)
+    }
+
+    /// Runs `query` on one state of the file.
+    pub(crate) fn read<T>(&self, query: impl FnOnce(&Connection) -> Step<T>) -> Result<T, Error> {
+        let run = || query(&*self.connection.unchecked_transaction()?);
+        run().map_err(|cause| cause.at(&self.path))
+    }
+
+    /// Runs `edit` as the only writer, and keeps all of it or nothing.
+    pub(crate) fn change<T>(
+        &mut self,
+        edit: impl FnOnce(&Connection, Watch<'_>) -> Step<T>,
+    ) -> Result<T, Error> {
+        let watch = |progress| match (self.watcher)(progress) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Cause::Interrupted),
+        };
+        let run = || -> Step<T> {
+            let db = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            watch(Progress { stage: "starting", done: 0, total: 1 })?;
+            let value = edit(&db, &watch)?;
+            watch(Progress { stage: "saving", done: 0, total: 1 })?;
+            db.commit()?;
+            Ok(value)
+        };
+        run().map_err(|cause| {
+            // After a failed write SQLite leaves its journal for the next reader to play back.
+            rows::learned_at(&self.connection).ok();
+            cause.at(&self.path)
+        })
+    }
+}
+
+/// The faces of somebody who must be enrolled.
+fn records(db: &Connection, name: &str) -> Step<Vec<Record>> {
+    let name = normalised_name(name)?;
+    let records = Record::of_person(db, &name)?;
+    if records.is_empty() { Err(Cause::NoSuchPerson(name)) } else { Ok(records) }
+}
+
+impl fmt::Debug for Gallery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gallery").field("path", &self.path).finish_non_exhaustive()
+    }
+}

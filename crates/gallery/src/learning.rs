@@ -1,0 +1,125 @@
+//! Keeping the model and the templates in step with who is enrolled.
+
+use std::collections::HashSet;
+
+use gaborface::{Image, Labels, Model, Progress, Recipe};
+use rayon::prelude::*;
+use rusqlite::Connection;
+
+use crate::gallery::Watch;
+use crate::rows::{self, FaceId, Record};
+use crate::{Portrait, Step};
+
+/// Up to this many faces, every change is learned from.
+const SMALL: u32 = 300;
+
+/// A larger gallery relearns once it has grown by this factor.
+const GROWTH: f64 = 1.25;
+
+/// The most faces that are learned from.
+const SAMPLE: usize = 1500;
+
+/// A sample takes at least this many of a chosen person's faces, if they have them.
+const FEWEST_EACH: usize = 4;
+
+/// Faces whose portraits are held at once.
+const BATCH: usize = 256;
+
+/// Whether a gallery that learns has changed enough to do so again.
+pub(crate) fn is_due(db: &Connection) -> Step<bool> {
+    let faces = rows::face_count(db)?;
+    let is_due = |then| faces <= SMALL || f64::from(faces) >= GROWTH * f64::from(then);
+    Ok(rows::learned_at(db)?.is_some_and(is_due))
+}
+
+/// Learns the recipe `quick` from the enrolled faces, and makes all their templates again.
+pub(crate) fn relearn(db: &Connection, watch: Watch<'_>) -> Step<()> {
+    watch(Progress { stage: "learning", done: 0, total: 1 })?;
+    let faces = rows::names(db)?;
+    let labels = Labels::new(faces.iter().map(|(_, name)| name));
+    let chosen = sample(&labels, SAMPLE);
+    let teachers: Vec<FaceId> = chosen.iter().map(|&index| faces[index].0).collect();
+
+    let recipe = Recipe::builtin("quick")?;
+    let model = recipe.train(&crops(db, &recipe, &teachers)?, &labels.select(&chosen))?;
+    rows::set_model(db, &model.to_bytes()?, Some(faces.len() as u32))?;
+    make_templates(db, &model, faces, &teachers.into_iter().collect(), watch)
+}
+
+/// Moves the gallery to a trained model. Returns whether it had another.
+pub(crate) fn adopt(db: &Connection, model: &Model, watch: Watch<'_>) -> Step<bool> {
+    let bytes = model.to_bytes()?;
+    if rows::learned_at(db)?.is_none() && rows::model_bytes(db)? == bytes {
+        return Ok(false);
+    }
+    rows::set_model(db, &bytes, None)?;
+    make_templates(db, model, rows::names(db)?, &HashSet::new(), watch)?;
+    Ok(true)
+}
+
+pub(crate) fn make_templates(
+    db: &Connection,
+    model: &Model,
+    mut faces: Vec<(FaceId, String)>,
+    teachers: &HashSet<FaceId>,
+    watch: Watch<'_>,
+) -> Step<()> {
+    // This is their order in the file.
+    faces.sort_unstable();
+    for (index, batch) in faces.chunks(BATCH).enumerate() {
+        watch(Progress { stage: "templates", done: index * BATCH, total: faces.len() })?;
+        let ids: Vec<FaceId> = batch.iter().map(|&(face, _)| face).collect();
+        let templates = model.templates(&crops(db, model.recipe(), &ids)?)?;
+        for (row, (face, name)) in batch.iter().cloned().enumerate() {
+            let (taught, template) = (teachers.contains(&face), templates.to_bytes(row));
+            Record { face, name, taught, template }.update(db)?;
+        }
+    }
+    Ok(())
+}
+
+fn crops(db: &Connection, recipe: &Recipe, faces: &[FaceId]) -> Step<Vec<Image<u8>>> {
+    let portraits: Vec<Portrait> =
+        faces.iter().map(|&face| rows::portrait(db, face)).collect::<Step<_>>()?;
+    portraits.into_par_iter().map(|portrait| Ok(portrait.crop(recipe)?)).collect()
+}
+
+/// At most `most` faces, about equally many a person. People with several come first, since only
+/// they show how one person's faces vary.
+fn sample(labels: &Labels, most: usize) -> Vec<usize> {
+    if labels.len() <= most {
+        return (0..labels.len()).collect();
+    }
+    let mut people = labels.members();
+    let supply = |each: usize| people.iter().map(|faces| faces.len().min(each)).sum::<usize>();
+    let each = (FEWEST_EACH..most).find(|&each| supply(each) >= most).unwrap_or(most);
+
+    let mut random = fastrand::Rng::with_seed(0);
+    random.shuffle(&mut people);
+    people.iter_mut().for_each(|faces| random.shuffle(faces));
+    people.sort_by_key(|faces| faces.len() == 1);
+    people.into_iter().flat_map(|faces| faces.into_iter().take(each)).take(most).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many faces the sample takes of each person, when they have `counts`.
+    fn taken(counts: &[usize], most: usize) -> Vec<usize> {
+        let people = counts.iter().enumerate().flat_map(|(person, &count)| vec![person; count]);
+        let labels = Labels::new(people);
+        let mut taken = vec![0; counts.len()];
+        sample(&labels, most).into_iter().for_each(|face| taken[labels.ids()[face]] += 1);
+        taken
+    }
+
+    #[test]
+    fn the_sample_is_even_and_prefers_people_with_several_faces() {
+        assert_eq!(taken(&[1, 9, 2], 12), [1, 9, 2]);
+        assert_eq!(taken(&[500, 40, 2], 22), [10, 10, 2]);
+        assert_eq!(taken(&[1, 1, 9, 1, 2, 1, 3, 1], 9), [0, 0, 4, 0, 2, 0, 3, 0]);
+        assert_eq!(taken(&[1; 30], 10).iter().sum::<usize>(), 10);
+        assert_eq!(taken(&[30], 10), [10]);
+    }
+}

@@ -1,0 +1,56 @@
+//! Enrolled people in one SQLite file, and search among them.
+//!
+//! A person's score is the best of their photos' scores, and higher means more alike. A face gets
+//! the best person's name if that score reaches a threshold, which is set so that a stated share of
+//! strangers, 1% by default, get any name at all.
+//!
+//! ```
+//! use gaborface_gallery::{Gallery, Portrait, SearchParams};
+//! use gaborface_synth::{Person, Shot};
+//!
+//! // Faces that are cut out already. For a whole photo, give its eyes in place of `None`.
+//! let face = |who, shot| Portrait::new(Person::new(who).crop(&Shot::new(shot, 0.1)).view(), None);
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("family.db");
+//!
+//! let mut gallery = Gallery::open_or_create(path)?;
+//! gallery.enroll([("Ada", face(1, 1)?), ("Bo", face(2, 2)?)])?;
+//!
+//! let identifier = gallery.identifier(SearchParams::default())?;
+//! assert_eq!(identifier.identify(&face(2, 3)?)?.candidates[0].name, "Bo");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - The file holds its model and a [`Portrait`] of each face, so it needs no other file, and can
+//!   relearn or move to another model without the photos. On Unix only its owner can read it.
+//! - Unless it is given a trained model, it learns the recipe `quick` from whoever is enrolled:
+//!   at every change up to 300 faces, and beyond that once it has grown by a quarter.
+//! - Every change is one transaction. Processes that share a file wait for each other.
+//! - Names are [normalised](normalised_name), and letter case matters.
+
+mod copies;
+mod database;
+mod enroll;
+mod error;
+mod gallery;
+mod learning;
+mod name;
+mod portrait;
+mod rows;
+mod search;
+
+pub use database::SCHEMA_VERSION;
+pub use enroll::{Enrolled, ModelChoice};
+pub use error::{Cause, Error, Refusal};
+pub use gaborface::{Basis, Eyes, Image, ImageView, Model, Point, Progress, Size, Threshold};
+pub use gallery::{Gallery, Person};
+pub use name::normalised_name;
+pub use portrait::Portrait;
+pub use search::{Candidate, Identification, Identifier, SearchParams};
+
+/// The outcome of a step on a gallery, before the file's name is added to its error.
+type Step<T> = Result<T, Cause>;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guide.md")]
+struct Guide;

@@ -1,0 +1,151 @@
+//! The rows of `schema.sql`. SQLite has no checksums, so they carry their own.
+
+use gaborface::{Eyes, Image, Model, Point, Size};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use crate::{Cause, Portrait, Step};
+
+/// A face's key. It is never used again once the face is removed.
+pub(crate) type FaceId = i64;
+
+fn checksum(first: &[u8], second: &[u8]) -> u32 {
+    let mut sum = crc32fast::Hasher::new();
+    sum.update(first);
+    sum.update(second);
+    sum.finalize()
+}
+
+fn altered(part: &str) -> Cause {
+    Cause::Damaged(format!("{part} is altered or missing"))
+}
+
+pub(crate) fn model_bytes(db: &Connection) -> Step<Vec<u8>> {
+    Ok(db.query_row("SELECT bytes FROM model", [], |row| row.get(0))?)
+}
+
+pub(crate) fn model(db: &Connection) -> Step<Model> {
+    Ok(Model::from_bytes(&model_bytes(db)?)?)
+}
+
+/// How many faces were enrolled when the model was learned, or `None` if it came trained.
+pub(crate) fn learned_at(db: &Connection) -> Step<Option<u32>> {
+    Ok(db.query_row("SELECT learned_at FROM model", [], |row| row.get(0))?)
+}
+
+pub(crate) fn set_model(db: &Connection, bytes: &[u8], learned_at: Option<u32>) -> Step<()> {
+    db.execute("INSERT OR REPLACE INTO model VALUES (1, ?, ?)", params![learned_at, bytes])?;
+    Ok(())
+}
+
+pub(crate) fn face_count(db: &Connection) -> Step<u32> {
+    Ok(db.query_row("SELECT count(*) FROM faces", [], |row| row.get(0))?)
+}
+
+/// Every face with its name, in order of name.
+pub(crate) fn names(db: &Connection) -> Step<Vec<(FaceId, String)>> {
+    let mut query = db.prepare("SELECT id, name FROM faces ORDER BY name, id")?;
+    Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn name(db: &Connection, face: FaceId) -> Step<String> {
+    let mut query = db.prepare_cached("SELECT name FROM faces WHERE id = ?")?;
+    Ok(query.query_row([face], |row| row.get(0))?)
+}
+
+/// A row of `faces`.
+pub(crate) struct Record {
+    pub face: FaceId,
+    pub name: String,
+    pub taught: bool,
+    pub template: Vec<u8>,
+}
+
+impl Record {
+    /// From a row of `SELECT * FROM faces`.
+    pub fn read(row: &Row<'_>) -> Step<Self> {
+        let (face, name, taught, sum, template): (_, String, _, u32, Vec<u8>) = row.try_into()?;
+        if sum != checksum(name.as_bytes(), &template) {
+            return Err(altered("a template"));
+        }
+        Ok(Self { face, name, taught, template })
+    }
+
+    pub fn of_person(db: &Connection, name: &str) -> Step<Vec<Self>> {
+        let mut query = db.prepare_cached("SELECT * FROM faces WHERE name = ?")?;
+        query.query_and_then([name], Self::read)?.collect()
+    }
+
+    pub fn update(&self, db: &Connection) -> Step<()> {
+        let sum = checksum(self.name.as_bytes(), &self.template);
+        db.prepare_cached(
+            "UPDATE faces SET name = ?, taught = ?, checksum = ?, template = ? WHERE id = ?",
+        )?
+        .execute(params![self.name, self.taught, sum, self.template, self.face])?;
+        Ok(())
+    }
+}
+
+/// Adds a face that has no template yet.
+pub(crate) fn add_face(
+    db: &Connection,
+    name: &str,
+    portrait: &Portrait,
+    fingerprint: u128,
+) -> Step<FaceId> {
+    let face =
+        db.prepare_cached("INSERT INTO faces VALUES (NULL, ?, 0, 0, x'')")?.insert([name])?;
+    let (width, height, eyes, sum, pixels) = portrait_columns(portrait);
+    db.prepare_cached("INSERT INTO portraits VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(params![
+        face,
+        fingerprint.to_le_bytes(),
+        width,
+        height,
+        eyes,
+        sum,
+        pixels
+    ])?;
+    Ok(face)
+}
+
+pub(crate) fn fingerprints(db: &Connection) -> Step<(Vec<FaceId>, Vec<u128>)> {
+    let mut query = db.prepare("SELECT face, fingerprint FROM portraits")?;
+    let pair = |row: &Row<'_>| Ok((row.get::<_, FaceId>(0)?, u128::from_le_bytes(row.get(1)?)));
+    Ok(query.query_map([], pair)?.collect::<Result<_, _>>()?)
+}
+
+/// The portrait of a face that is known to be enrolled.
+pub(crate) fn portrait(db: &Connection, face: FaceId) -> Step<Portrait> {
+    find_portrait(db, face)?.ok_or_else(|| altered("a portrait"))
+}
+
+pub(crate) fn find_portrait(db: &Connection, face: FaceId) -> Step<Option<Portrait>> {
+    db.prepare_cached("SELECT width, height, eyes, checksum, pixels FROM portraits WHERE face = ?")?
+        .query_row([face], |row| Ok(read_portrait(row)))
+        .optional()?
+        .transpose()
+}
+
+/// A portrait's width, height, eyes, checksum and pixels.
+pub(crate) fn portrait_columns(portrait: &Portrait) -> (u32, u32, Option<Vec<u8>>, u32, &[u8]) {
+    let eyes = portrait.eyes.map(|eyes| {
+        let (left, right) = (eyes.left(), eyes.right());
+        [left.x, left.y, right.x, right.y].map(f32::to_le_bytes).concat()
+    });
+    let (size, pixels) = (portrait.image.size(), portrait.image.as_slice());
+    let sum = checksum(eyes.as_deref().unwrap_or_default(), pixels);
+    (size.width as u32, size.height as u32, eyes, sum, pixels)
+}
+
+/// From a row that starts with [`portrait_columns`].
+pub(crate) fn read_portrait(row: &Row<'_>) -> Step<Portrait> {
+    let (width, height, eyes, sum, pixels): (u32, u32, Option<[u8; 16]>, u32, Vec<u8>) =
+        row.try_into()?;
+    let is_whole = sum == checksum(eyes.as_slice().as_flattened(), &pixels);
+    let image = Image::new(pixels, Size::new(width as usize, height as usize));
+    let eyes = eyes.map(|bytes| {
+        let value = |index: usize| f32::from_le_bytes(bytes.as_chunks().0[index]);
+        Eyes::new(Point::new(value(0), value(1)), Point::new(value(2), value(3)))
+    });
+    let portrait = image.ok().filter(|_| is_whole).map(|image| Portrait { image, eyes });
+    portrait.ok_or_else(|| altered("a portrait"))
+}
