@@ -26,6 +26,9 @@ pub struct MapFeatures {
     pub gamma: Option<f32>,
     /// The lighting normalisation for this set, in place of the recipe's.
     pub lighting: Option<LightingParams>,
+    /// If given, the maps' contrast is normalised before and after this share of each cell's
+    /// surround is subtracted. What is left changes little with the lighting.
+    pub surround: Option<f32>,
 }
 
 /// A bank of filters.
@@ -47,6 +50,7 @@ pub(crate) struct MapExtractor {
     gamma: Option<(f32, Box<[f32; 256]>)>,
     lighting: Option<LightingPlan>,
     plan: Plan,
+    surround: Option<f32>,
     half_cell: usize,
     grid: Size,
     mirror_channels: Vec<usize>,
@@ -90,6 +94,8 @@ impl MapExtractor {
         };
         let in_range = features.gamma.is_none_or(|gamma| (0.01..=4.0).contains(&gamma));
         require(in_range, "gamma must be from 0.01 to 4")?;
+        let in_range = features.surround.is_none_or(|share| (0.0..=1.0).contains(&share));
+        require(in_range, "the surround's share must be from 0 to 1")?;
         let curve =
             |gamma| (gamma, Box::new(std::array::from_fn(|level| (level as f32).powf(gamma))));
         let lighting =
@@ -98,6 +104,7 @@ impl MapExtractor {
             gamma: features.gamma.map(curve),
             lighting: lighting.transpose().map_err(Error::recipe)?,
             plan,
+            surround: features.surround,
             half_cell,
             grid: Size::new(size.width / cell, size.height / cell),
             mirror_channels,
@@ -134,6 +141,11 @@ impl MapExtractor {
             }
         };
         maps.take_roots();
+        if let Some(share) = self.surround {
+            maps.normalise_contrast();
+            maps.subtract_surround(share);
+            maps.normalise_contrast();
+        }
         Ok(maps)
     }
 

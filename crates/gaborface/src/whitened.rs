@@ -1,7 +1,7 @@
 //! The method of the recipe `quick`: a descriptor that works with no training, improved by
 //! whatever can be learned from the faces at hand.
 //!
-//! Each set of maps is normalised for contrast and freed of its surround, so that strangers
+//! Each set of maps should be freed of its [surround](MapFeatures::surround), so that strangers
 //! correlate little, and about equally in any kind of photo. The left half of the face and the
 //! mirrored right half are added. Training then removes part of the mean, and damps the ways in
 //! which one person's faces differ. The score is a cosine.
@@ -21,9 +21,6 @@ use crate::features::{Extraction, in_rows};
 use crate::maps::MapExtractor;
 use crate::training::TrainingSet;
 use crate::{Face, MapFeatures, Recipe, Result};
-
-/// The share of a cell's surround that is subtracted.
-const SURROUND_SHARE: f32 = 0.75;
 
 /// For calibration, the people are split into at most this many groups, each left out in turn.
 const FOLDS: usize = 5;
@@ -199,7 +196,7 @@ fn descriptors(extractors: &[MapExtractor], faces: &[Face<'_>]) -> Result<Matrix
         for extractor in extractors {
             let part;
             (part, row) = row.split_at_mut(half_length(extractor));
-            fold_halves(extractor, extractor.maps(face, scratch)?, part)?;
+            fold_halves(extractor, &extractor.maps(face, scratch)?, part)?;
         }
         Ok(())
     })?;
@@ -207,12 +204,9 @@ fn descriptors(extractors: &[MapExtractor], faces: &[Face<'_>]) -> Result<Matrix
     Ok(descriptors)
 }
 
-fn fold_halves(extractor: &MapExtractor, mut maps: FeatureMaps, out: &mut [f32]) -> Extraction<()> {
-    maps.normalise_contrast();
-    maps.subtract_surround(SURROUND_SHARE);
-    maps.normalise_contrast();
+fn fold_halves(extractor: &MapExtractor, maps: &FeatureMaps, out: &mut [f32]) -> Extraction<()> {
     let half = left_half(maps.grid());
-    let (left, right) = (maps.region(0, 0, half)?, extractor.mirrored(&maps)?.region(0, 0, half)?);
+    let (left, right) = (maps.region(0, 0, half)?, extractor.mirrored(maps)?.region(0, 0, half)?);
     for (out, (left, right)) in out.iter_mut().zip(left.as_slice().iter().zip(right.as_slice())) {
         *out = left + right;
     }
