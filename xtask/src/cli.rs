@@ -29,12 +29,16 @@ pub enum Command {
     Yaleb(OnData),
     /// LFW-a: verification and identification of people not trained on
     LfwOpen(OnData),
+    /// LFW-a: like lfw-open but within its training half, for choosing settings
+    LfwValidation(Validation),
     /// LFW-a: the official ten folds, unrestricted
     Lfw(OnData),
     /// FERET: fb, fc, dup1 and dup2, on a licensed copy
     Feret(Feret),
     /// FRGC Experiment 4, on a licensed copy
     FrgcExp4(Frgc),
+    /// How often small galleries name a stranger, and their own people
+    Strangers(crate::strangers::Options),
 }
 
 /// The options of every protocol.
@@ -72,6 +76,17 @@ pub struct OnData {
     /// The rest
     #[command(flatten)]
     pub run: RunOptions,
+}
+
+/// The options of `lfw-validation`.
+#[derive(Debug, Args)]
+pub struct Validation {
+    /// The usual ones
+    #[command(flatten)]
+    pub on_data: OnData,
+    /// Which quarter of the training people to test on
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=4))]
+    pub quarter: u8,
 }
 
 /// The options of a protocol on a licensed database.

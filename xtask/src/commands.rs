@@ -20,9 +20,13 @@ pub fn execute(cli: Cli) -> Result<String> {
         Command::Orl(options) => open(&options, Database::Orl, protocol::orl::open),
         Command::Yaleb(options) => open(&options, Database::YaleB, protocol::yale::open),
         Command::LfwOpen(options) => open(&options, Database::Lfw, protocol::lfw::open_split),
+        Command::LfwValidation(options) => open(&options.on_data, Database::Lfw, |folder| {
+            protocol::lfw::validation(folder, options.quarter.into())
+        }),
         Command::Lfw(options) => open(&options, Database::Lfw, protocol::lfw::ten_folds),
         Command::Feret(options) => feret(&options),
         Command::FrgcExp4(options) => frgc(&options),
+        Command::Strangers(options) => crate::strangers::measure(&options),
     })
 }
 
@@ -36,7 +40,7 @@ fn demo(mut options: RunOptions) -> Result<String> {
 fn open(
     options: &OnData,
     database: Database,
-    read: fn(&Path) -> Result<Protocol>,
+    read: impl FnOnce(&Path) -> Result<Protocol>,
 ) -> Result<String> {
     let protocol = read(&data_folder(options, database)?)?;
     session::conduct(&protocol, &options.run, &out_folder(&options.run, protocol.name))

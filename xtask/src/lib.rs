@@ -12,4 +12,5 @@ mod recipes;
 pub mod rehearsal;
 mod run;
 mod session;
+pub mod strangers;
 pub mod study;

@@ -14,13 +14,38 @@ const MOST_IMAGES: usize = 20;
 
 /// The protocol `lfw-open` on the copy in `folder`.
 pub fn open_split(folder: &Path) -> Result<Protocol> {
-    let LfwOpen { samples, training, test, gallery, probes, preflight } = LfwOpen::open(folder)?;
+    Ok(on_split(LfwOpen::open(folder)?))
+}
+
+/// The same within the training half: every fourth person, from number `quarter`, is tested.
+pub fn validation(folder: &Path, quarter: usize) -> Result<Protocol> {
+    let mut lfw = LfwOpen::open(folder)?;
+    let people =
+        Labels::new(lfw.training.iter().map(|&image| &lfw.samples[image].person)).members();
+    let images = std::mem::take(&mut lfw.training);
+    (lfw.test, lfw.gallery, lfw.probes) = Default::default();
+    for (person, places) in people.iter().enumerate() {
+        let own: Vec<usize> = places.iter().map(|&place| images[place]).collect();
+        if person % 4 + 1 == quarter {
+            lfw.gallery.push(own[0]);
+            lfw.probes.extend(&own[1..]);
+            lfw.test.extend(own);
+        } else {
+            lfw.training.extend(own);
+        }
+    }
+    let title = format!("LFW-a, quarter {quarter} of the open split's training half");
+    Ok(Protocol { name: "lfw-validation", title, ..on_split(lfw) })
+}
+
+fn on_split(lfw: LfwOpen) -> Protocol {
+    let LfwOpen { samples, training, test, gallery, probes, preflight } = lfw;
     let trial = Trial::new("all", training, test.clone(), test);
     let rates = [
         Figure::new("vr_at_0.001", "VR at 0.1%", Metric::VerificationAt(0.001)).studied(true),
         Figure::new("vr_at_0.01", "VR at 1%", Metric::VerificationAt(0.01)),
     ];
-    Ok(Protocol {
+    Protocol {
         summary: "Our own split of LFW's development view, with no person on both sides. \
                   Verification rates (VR) are over all pairs of test images; for rank 1, each \
                   person's first image is the gallery.",
@@ -30,7 +55,7 @@ pub fn open_split(folder: &Path) -> Result<Protocol> {
         ],
         trials: vec![trial],
         ..Protocol::on_files("lfw-open", "LFW-a, open split", samples, Framing::Eyes, preflight)
-    })
+    }
 }
 
 /// The protocol `lfw` on the copy in `folder`.
