@@ -1,0 +1,56 @@
+//! Many photos: gathering them, and working through them in parallel.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use gaborface::Progress;
+use gaborface_io::{Entry, Photos};
+use rayon::prelude::*;
+
+use crate::console::Console;
+
+/// Photos whose results are held at once. Each thread decodes only one at a time.
+const BATCH: usize = 64;
+
+pub const PHOTOS_HELP: &str = "Image files; folders, with one subfolder for each person; or lists \
+    (CSV with the header path,label[,eye1_x,eye1_y,eye2_x,eye2_y], or OpenCV's path;label)";
+
+/// The photos that `paths` stand for. Paths that yield none are reported.
+pub fn gather(paths: &[PathBuf], console: &Console) -> Vec<Entry> {
+    let Photos { entries, problems } = Photos::gather(paths);
+    problems.into_iter().for_each(|problem| console.fail(&problem.path, problem.cause));
+    entries
+}
+
+/// Reports and drops the photos that have no label.
+pub fn keep_labelled(entries: &mut Vec<Entry>, remedy: &str, console: &Console) {
+    for entry in entries.extract_if(.., |entry| entry.label.is_none()) {
+        console.fail(&entry.path, format_args!("nothing says whom it shows; {remedy}"));
+    }
+}
+
+/// Runs `work` on each photo, a batch at a time and in order. Photos that fail are reported and
+/// left out.
+pub fn process<'a, T: Send>(
+    entries: &'a [Entry],
+    console: &Console,
+    work: impl Fn(&Entry) -> Result<T> + Sync,
+) -> impl Iterator<Item = Vec<(&'a Entry, T)>> {
+    console.bar().show(Progress { stage: "photos", done: 0, total: entries.len() });
+    entries.chunks(BATCH).map(move |batch| {
+        let outcomes = match batch {
+            // Outside the thread pool, the detector spreads one photo over all cores.
+            [entry] => vec![work(entry)],
+            _ => batch.par_iter().map(&work).inspect(|_| console.bar().step()).collect(),
+        };
+        let reported = |(entry, outcome): (&'a Entry, Result<T>)| {
+            Some((entry, outcome.map_err(|cause| console.fail(&entry.path, cause)).ok()?))
+        };
+        batch.iter().zip(outcomes).filter_map(reported).collect()
+    })
+}
+
+/// The entry for a path that must be one image.
+pub fn single(path: PathBuf) -> Entry {
+    Entry { path, label: None, eyes: None }
+}

@@ -1,0 +1,41 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::batch::{self, PHOTOS_HELP};
+use crate::console::Console;
+use crate::finder::{DetectorArgs, FinderArgs};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Prints a line for each face: the photo, the box as WIDTHxHEIGHT+X+Y, and the eyes, image-left first.
+In JSON the box is [x, y, width, height]. Positions are pixels of the upright image, after any EXIF
+orientation.
+
+Example:
+  gaborface detect holiday/ --json")]
+pub struct Args {
+    #[arg(help = PHOTOS_HELP, required = true)]
+    photos: Vec<PathBuf>,
+    #[command(flatten)]
+    weights: DetectorArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let mut entries = batch::gather(&self.photos, console);
+        entries.iter_mut().for_each(|entry| entry.eyes = None);
+        let args = FinderArgs { aligned: false, weights: self.weights };
+        let finder = args.finder(&entries, console)?;
+        let found = batch::process(&entries, console, |entry| finder.all_faces(entry));
+        for (entry, faces) in found.flatten() {
+            for face in faces {
+                let eyes = face.eyes.iter().flat_map(|eyes| [eyes.left(), eyes.right()]);
+                let eyes: String = eyes.map(|eye| format!("\t{:.1},{:.1}", eye.x, eye.y)).collect();
+                let text = format!("{}\t{}{eyes}", entry.path.display(), face.place());
+                console.result(text, face.to_json(&entry.path))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use gaborface::Model;
+use gaborface_gallery::{Enrolled, Gallery, ModelChoice};
+use serde_json::json;
+
+use super::people::watched;
+use crate::batch::{self, PHOTOS_HELP};
+use crate::console::{Console, counted};
+use crate::finder::FinderArgs;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each photo must be plainly of one person. A photo that is enrolled already changes nothing.
+
+Examples:
+  gaborface enroll family.db people/                   (people/Ada/*.jpg, people/Bo/*.jpg, ...)
+  gaborface enroll family.db --name Ada one.jpg two.jpg
+  gaborface enroll family.db --model faces.model       (move everyone to a trained model)")]
+pub struct Args {
+    /// The gallery's file
+    gallery: PathBuf,
+    #[arg(help = PHOTOS_HELP, required_unless_present_any = ["model", "learn"])]
+    photos: Vec<PathBuf>,
+    /// Whom all the photos show, whatever their folders or lists say
+    #[arg(long)]
+    name: Option<String>,
+    /// From now on use this trained model as it is, for those enrolled earlier too
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// From now on learn from whoever is enrolled, as a new gallery does, and relearn now
+    #[arg(long, conflicts_with = "model")]
+    learn: bool,
+    #[command(flatten)]
+    faces: FinderArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let model = self.model.as_ref().map(Model::load).transpose()?;
+        let choice = match &model {
+            Some(model) => ModelChoice::Trained(model),
+            None if self.learn => ModelChoice::Learn,
+            None => ModelChoice::Keep,
+        };
+        let mut entries = batch::gather(&self.photos, console);
+        if self.name.is_some() {
+            entries.iter_mut().for_each(|entry| entry.label.clone_from(&self.name));
+        }
+        let remedy = "give --name, or a folder with one subfolder for each person";
+        batch::keep_labelled(&mut entries, remedy, console);
+        let finder = self.faces.finder(&entries, console)?;
+
+        let found = batch::process(&entries, console, |entry| finder.subject(entry));
+        let mut found = found.flatten().peekable();
+        ensure!(found.peek().is_some() || self.photos.is_empty(), "no photo could be enrolled");
+        let mut gallery = watched(Gallery::open_or_create(&self.gallery)?, console)?;
+        let mut offered = Vec::new();
+        let faces = found.map(|(entry, face)| {
+            offered.push(entry);
+            (entry.label.as_deref().unwrap_or_default(), face.portrait)
+        });
+        let outcomes = gallery.enroll_with(faces, choice)?;
+
+        let (mut added, mut already) = (0, 0);
+        for (entry, outcome) in offered.into_iter().zip(outcomes) {
+            match outcome {
+                Ok(Enrolled::Added) => added += 1,
+                Ok(Enrolled::Already) => already += 1,
+                Err(refusal) => console.fail(&entry.path, refusal),
+            }
+        }
+        let people = gallery.people()?;
+        let photos = people.iter().map(|person| person.photos).sum();
+        let text = format!(
+            "added {}{}; {} now has {} of {}",
+            counted(added, "photo"),
+            if already > 0 { format!(" ({already} enrolled already)") } else { String::new() },
+            self.gallery.display(),
+            counted(photos, "photo"),
+            counted(people.len(), "person"),
+        );
+        let object =
+            json!({"added": added, "already": already, "photos": photos, "people": people.len()});
+        console.result(text, object)
+    }
+}

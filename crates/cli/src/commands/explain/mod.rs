@@ -1,0 +1,138 @@
+mod pictures;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use gaborface::{Image, Model};
+use gaborface_io::{Entry, read_grey};
+use gaborface_report::{Picture, Report};
+use serde_json::json;
+
+use crate::batch;
+use crate::console::Console;
+use crate::finder::{FinderArgs, Found};
+use crate::outputs::Inputs;
+use crate::scoring::{self, Comparison, RateArgs};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+The page is one file, and shows the faces: share it as you would the photos.
+
+Examples:
+  gaborface explain ada.jpg --output ada.html
+  gaborface explain badge.jpg visitor.jpg --output why.html")]
+pub struct Args {
+    /// A photo of one person, or two to compare
+    #[arg(value_name = "PHOTO", required = true, num_args = 1..=2, action = clap::ArgAction::Set)]
+    photos: Vec<PathBuf>,
+    /// Where to write the page
+    #[arg(long, short, value_name = "FILE.html")]
+    output: PathBuf,
+    /// A trained model; without one, the recipe `quick` is used untrained
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    rate: RateArgs,
+    #[command(flatten)]
+    faces: FinderArgs,
+}
+
+/// One photo's face, as far as the recipe's crop.
+struct Subject {
+    name: String,
+    photo: Image<u8>,
+    face: Found,
+    crop: Image<u8>,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let others = [self.model.as_deref(), self.faces.weights_file()];
+        Inputs::new(&self.photos, &[], others).check_output(&self.output)?;
+        let model = scoring::model(self.model.as_deref())?;
+        let entries: Vec<Entry> = self.photos.into_iter().map(batch::single).collect();
+        let finder = self.faces.finder(&entries, console)?;
+        let subject = |entry: &Entry| {
+            let name = entry.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let face = finder.subject(entry)?;
+            let crop = face.portrait.crop(model.recipe())?;
+            Ok(Subject { name, photo: read_grey(&entry.path)?, face, crop })
+        };
+        let found = batch::process(&entries, console, subject).flatten();
+        let subjects: Vec<Subject> = found.map(|(_, subject)| subject).collect();
+        // A photo that is missing here has been reported.
+        if subjects.len() < entries.len() {
+            return Ok(());
+        }
+
+        let names: Vec<&str> = subjects.iter().map(|subject| subject.name.as_str()).collect();
+        let mut page = Report::new(format!("How gaborface sees {}", names.join(" and ")));
+        if let [first, second] = &subjects[..] {
+            compare(&mut page, &model, self.rate.far, [first, second])?;
+        }
+        stages(&mut page, &model, &subjects)?;
+        gaborface_io::write_file(&self.output, page.to_string())?;
+        let output = self.output.to_string_lossy();
+        console.result(format_args!("wrote {output}"), json!({"output": output}))
+    }
+}
+
+fn compare(page: &mut Report, model: &Model, far: f64, pair: [&Subject; 2]) -> Result<()> {
+    let verdict = Comparison::new(model, far, &pair[0].face.portrait, &pair[1].face.portrait)?;
+    page.notice(&format!("The verdict is {verdict}."));
+    page.paragraph(&format!(
+        "Higher scores mean more alike. The threshold is {}.",
+        scoring::describe(verdict.threshold, far)
+    ));
+    page.heading("Where the faces agree").paragraph(
+        "Each tile shows how the two faces' Gabor responses correlate there: blue where they \
+         agree, orange where they do not. Nothing learned enters it, so it is a guide to the \
+         score and not a breakdown of it.",
+    );
+    page.pictures("", &pictures::agreement(pair)?);
+    Ok(())
+}
+
+fn stages(page: &mut Report, model: &Model, subjects: &[Subject]) -> Result<()> {
+    let each = |picture: &dyn Fn(&Subject) -> Result<Picture>| {
+        subjects.iter().map(picture).collect::<Result<Vec<_>>>()
+    };
+    let recipe = model.recipe();
+    page.heading("1. Find the face").paragraph(match subjects[0].face.eyes {
+        Some(_) => "The detector, the only neural network here, gives a box and the two eyes.",
+        None => "The image was given as a face crop, so it is used whole.",
+    });
+    page.pictures("", &each(&pictures::located)?);
+
+    page.heading("2. Crop").paragraph(&format!(
+        "The face is brought to {} pixels, by its eyes where they are known. If it is crooked or \
+         cut off here, every later stage suffers.",
+        recipe.crop.size
+    ));
+    page.pictures("", &each(&|subject| Ok(Picture::grey(&subject.name, subject.crop.view())?))?);
+
+    page.heading("3. Even out the lighting").paragraph(
+        "Shadows are lifted, slow changes of brightness are removed, and contrast is made equal.",
+    );
+    page.pictures("", &each(&|subject| pictures::lit(subject, recipe))?);
+
+    page.heading("4. Describe the texture").paragraph(
+        "A Gabor filter answers to stripes of one width and direction. A local binary pattern \
+         says which of a pixel's neighbours are brighter. These are samples of both kinds; the \
+         recipe below says which filters this model uses.",
+    );
+    for subject in subjects {
+        page.pictures(&subject.name, &pictures::textures(subject, recipe)?);
+    }
+
+    page.heading("5. Make a template").paragraph(&format!(
+        "The recipe {}, having learned from {} faces, turns the responses into {} numbers. Two \
+         faces are scored by these alone.",
+        recipe.name,
+        model.summary().faces,
+        model.dimensions()
+    ));
+    page.pictures("", &each(&|subject| pictures::template(subject, model))?);
+    page.heading("The recipe").preformatted(&recipe.to_toml()?);
+    Ok(())
+}

@@ -1,0 +1,133 @@
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use gaborface::Threshold;
+use gaborface_gallery::{Candidate, Gallery, Identification, SearchParams};
+use gaborface_io::{read_rgb, save_rgb};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::batch::{self, PHOTOS_HELP};
+use crate::console::Console;
+use crate::draw::{BLUE, Canvas, ORANGE};
+use crate::finder::{FinderArgs, Found};
+use crate::outputs::{CopyNames, Inputs};
+use crate::scoring::{self, RateArgs};
+
+const UNKNOWN: &str = "unknown";
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Prints a line for each face, with tabs between the photo, the name, the face's box and the
+candidates. A higher score means more alike.
+
+Examples:
+  gaborface identify family.db holiday/*.jpg
+  gaborface identify family.db holiday/ --draw named/
+  gaborface identify family.db door.jpg --far 0.1% --json")]
+pub struct Args {
+    /// The gallery's file
+    gallery: PathBuf,
+    #[arg(help = PHOTOS_HELP, required = true)]
+    photos: Vec<PathBuf>,
+    /// How many candidates to list for each face
+    #[arg(long, value_name = "K", default_value = "3")]
+    top: NonZeroUsize,
+    #[command(flatten)]
+    rate: RateArgs,
+    /// Put copies with boxes and names in this folder, as PHOTO.faces.jpg
+    #[arg(long, value_name = "DIR")]
+    draw: Option<PathBuf>,
+    #[command(flatten)]
+    faces: FinderArgs,
+}
+
+type Named<'a> = (&'a Found, Identification<'a>);
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let gallery = Gallery::open(&self.gallery)?;
+        let params = SearchParams { false_alarm_rate: self.rate.far, top: self.top.get() };
+        let identifier = gallery.identifier(params)?;
+        let threshold = identifier.threshold();
+        let entries = batch::gather(&self.photos, console);
+        let finder = self.faces.finder(&entries, console)?;
+        let inputs = || Inputs::new(&self.photos, &entries, [Some(self.gallery.as_path())]);
+        let mut copy_names = self.draw.map(|dir| CopyNames::new(&dir, inputs())).transpose()?;
+        scoring::announce(threshold, self.rate.far, console);
+
+        for photos in batch::process(&entries, console, |entry| finder.all_faces(entry)) {
+            let probes = photos.iter().flat_map(|(_, faces)| faces).map(|face| &face.portrait);
+            let mut verdicts = identifier.identify_all(&probes.collect::<Vec<_>>()).into_iter();
+            let mut drawings = Vec::new();
+            for (entry, faces) in &photos {
+                let mut named = Vec::new();
+                for (face, verdict) in faces.iter().zip(&mut verdicts) {
+                    match verdict {
+                        Ok(verdict) => named.push((face, verdict)),
+                        Err(refusal) => console.fail(&entry.path, refusal),
+                    }
+                }
+                for face in &named {
+                    warn_of_copy(&gallery, &entry.path, face, console)?;
+                    print(&entry.path, face, threshold, console)?;
+                }
+                if let Some(names) = &mut copy_names {
+                    drawings.push((&entry.path, named, names.next(&entry.path)));
+                }
+            }
+            drawings.into_par_iter().for_each(|(photo, named, copy)| {
+                draw(photo, &named, &copy).unwrap_or_else(|error| console.fail(photo, error));
+            });
+        }
+        Ok(())
+    }
+}
+
+fn warn_of_copy(
+    gallery: &Gallery,
+    path: &Path,
+    named: &Named<'_>,
+    console: &Console,
+) -> Result<()> {
+    let (face, Identification { name, candidates }) = named;
+    if name.is_some() && gallery.has_picture(&candidates[0], &face.portrait)? {
+        console.warn(format_args!(
+            "{}: this very picture is enrolled, so its score is higher than a new photo's would be",
+            path.display()
+        ));
+    }
+    Ok(())
+}
+
+fn print(path: &Path, named: &Named<'_>, threshold: Threshold, console: &Console) -> Result<()> {
+    let (face, Identification { name, candidates }) = named;
+    let listed: Vec<String> = candidates
+        .iter()
+        .map(|Candidate { name, score, .. }| format!("{name} {score:.3}"))
+        .collect();
+    let (shown, place) = (name.unwrap_or(UNKNOWN), face.place());
+    let text = format!("{}\t{shown}\t{place}\t{}", path.display(), listed.join(", "));
+
+    let candidate = |one: &Candidate<'_>| json!({"name": one.name, "score": one.score});
+    let mut object = face.to_json(path);
+    object["name"] = json!(name);
+    object["threshold"] = json!(threshold.score);
+    object["calibrated"] = json!(scoring::is_calibrated(threshold));
+    object["candidates"] = candidates.iter().map(candidate).collect::<Value>();
+    console.result(text, object)
+}
+
+fn draw(photo: &Path, faces: &[Named<'_>], copy: &Path) -> Result<(), gaborface_io::Error> {
+    let mut canvas = Canvas(read_rgb(photo)?);
+    let colour = |verdict: &Identification<'_>| verdict.name.map_or(ORANGE, |_| BLUE);
+    for (face, verdict) in faces {
+        canvas.outline(face.bounds, colour(verdict));
+    }
+    // Labels come last, so that no neighbour's box crosses them.
+    for (face, verdict) in faces {
+        canvas.label(face.bounds, verdict.name.unwrap_or(UNKNOWN), colour(verdict));
+    }
+    save_rgb(copy, canvas.0.view())
+}

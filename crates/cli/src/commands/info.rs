@@ -1,0 +1,96 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use gaborface::{Error, FileProblem, Model};
+use gaborface_gallery::{Cause, Gallery, SearchParams};
+use serde_json::{Map, Value, json};
+
+use crate::console::Console;
+use crate::scoring;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gaborface info family.db
+  gaborface info faces.model --recipe > mine.toml")]
+pub struct Args {
+    /// The file
+    #[arg(value_name = "MODEL|GALLERY")]
+    file: PathBuf,
+    /// Print its recipe instead, as TOML that `train --recipe` reads
+    #[arg(long)]
+    recipe: bool,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let (model, gallery) = match Model::load(&self.file) {
+            Err(Error::File { problem: FileProblem::NotAModel, .. }) => {
+                let gallery = checked_gallery(&self.file)?;
+                (gallery.model()?, Some(gallery))
+            }
+            model => (model?, None),
+        };
+        if self.recipe {
+            let recipe = model.recipe().to_toml()?;
+            return console.result(&recipe, json!({"recipe": recipe}));
+        }
+        let Some(gallery) = gallery else { return describe_model(&model, console) };
+        let people = gallery.people()?;
+        let photos = people.iter().map(|person| person.photos).sum();
+        let facts = json!({
+            "kind": "gallery",
+            "people": people.len(),
+            "photos": photos,
+            "learns": gallery.learns()?,
+        });
+        describe(facts, &model, photos, console)
+    }
+}
+
+fn checked_gallery(path: &Path) -> Result<Gallery> {
+    let gallery = match Gallery::open(path) {
+        Err(error) if matches!(error.cause, Cause::NotAGallery | Cause::Missing) => bail!(
+            "{}: this is neither a model nor a gallery; `train` and `enroll` make those",
+            path.display()
+        ),
+        gallery => gallery?,
+    };
+    gallery.check()?;
+    Ok(gallery)
+}
+
+pub fn describe_model(model: &Model, console: &Console) -> Result<()> {
+    describe(json!({"kind": "model"}), model, 1, console)
+}
+
+/// Prints `facts`, then those of the model and its threshold against so many `faces`.
+fn describe(mut facts: Value, model: &Model, faces: usize, console: &Console) -> Result<()> {
+    let (summary, far) = (model.summary(), SearchParams::default().false_alarm_rate);
+    facts["recipe"] = json!(model.recipe().name);
+    facts["crop"] = json!(model.recipe().crop.size.to_string());
+    facts["training_faces"] = json!(summary.faces);
+    facts["training_people"] = json!(summary.people);
+    facts["template_bytes"] = json!(model.template_bytes());
+    let mut text = lines(facts.as_object().unwrap_or(&Map::new()));
+
+    let threshold = model.threshold(far, faces);
+    let described = threshold.as_ref().map(|&threshold| scoring::describe(threshold, far));
+    text += &line("threshold", &described.unwrap_or_else(|error| format!("none: {error}")));
+    facts["threshold"] = json!(threshold.as_ref().ok().map(|threshold| threshold.score));
+    facts["calibrated"] = json!(threshold.is_ok_and(scoring::is_calibrated));
+
+    let notes: Vec<String> = summary.notes.iter().map(ToString::to_string).collect();
+    text.extend(notes.iter().map(|note| line("note", note)));
+    facts["notes"] = json!(notes);
+    console.result(text, facts)
+}
+
+fn lines(facts: &Map<String, Value>) -> String {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    facts.iter().map(|(key, value)| line(&key.replace('_', " "), &plain(value))).collect()
+}
+
+fn line(key: &str, value: &str) -> String {
+    format!("{key:<16} {value}\n")
+}

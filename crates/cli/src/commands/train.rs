@@ -1,0 +1,92 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use gaborface::{Error, FEWEST_PEOPLE_TO_CALIBRATE, Labels, Method, Note, Recipe, TrainOptions};
+use gaborface_gallery::normalised_name;
+use gaborface_io::Entry;
+
+use super::info;
+use crate::batch::{self, PHOTOS_HELP};
+use crate::console::Console;
+use crate::finder::FinderArgs;
+use crate::outputs::Inputs;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+A model learns what sets faces apart, so its people need not be those whom you will enrol. It wants
+many people with several photos each. For a few people, plain `gaborface enroll` is all you need.
+
+Examples:
+  gaborface train many-people/ --output faces.model
+  gaborface train list.csv --aligned --recipe gabor-lbp --output faces.model")]
+pub struct Args {
+    #[arg(help = PHOTOS_HELP, required = true)]
+    photos: Vec<PathBuf>,
+    /// Where to write the model
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// best, quick, gabor-lbp, curvature, or a TOML file
+    #[arg(long, value_name = "NAME|FILE", default_value = "best")]
+    recipe: PathBuf,
+    #[command(flatten)]
+    faces: FinderArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let recipe = recipe(&self.recipe)?;
+        let mut entries = batch::gather(&self.photos, console);
+        let others = [Some(self.recipe.as_path()), self.faces.weights_file()];
+        Inputs::new(&self.photos, &entries, others).check_output(&self.output)?;
+        let remedy = "give a folder with one subfolder for each person, or a list with labels";
+        batch::keep_labelled(&mut entries, remedy, console);
+        require_people(&recipe, Labels::new(entries.iter().map(|entry| &entry.label)).classes())?;
+
+        let finder = self.faces.finder(&entries, console)?;
+        let prepare = |entry: &Entry| {
+            let name = normalised_name(entry.label.as_deref().unwrap_or_default())?;
+            Ok((name, finder.subject(entry)?.portrait.crop(&recipe)?))
+        };
+        let faces: Vec<_> = batch::process(&entries, console, prepare).flatten().collect();
+        let labels = Labels::new(faces.iter().map(|(_, (name, _))| name));
+        require_people(&recipe, labels.classes())?;
+
+        let path = |face: usize| faces[face].0.path.as_path();
+        let progress = |progress| console.bar().show(progress);
+        let options = TrainOptions { calibrate: true, progress: Some(&progress) };
+        let crops = faces.iter().map(|(_, (_, crop))| crop);
+        let model = recipe.train_with(crops, &labels, options).map_err(|error| match error {
+            Error::Face { index, problem } => anyhow!("{}: {problem}", path(index).display()),
+            other => other.into(),
+        })?;
+        for note in &model.summary().notes {
+            if let Note::ConflictingDuplicates(copies) = note {
+                let cause = "left out, as it appears under two names; keep it under one only";
+                copies.iter().for_each(|&copy| console.fail(path(copy), cause));
+            }
+        }
+        require_people(&recipe, model.summary().people)?;
+        model.save(&self.output)?;
+        info::describe_model(&model, console)
+    }
+}
+
+fn recipe(choice: &Path) -> Result<Recipe> {
+    match Recipe::builtin(&choice.to_string_lossy()) {
+        Err(_) if choice.exists() => Recipe::from_toml(&gaborface_io::read_text(choice)?)
+            .with_context(|| choice.display().to_string()),
+        builtin => Ok(builtin?),
+    }
+}
+
+/// With too few people a model would have no threshold, and so could decide nothing.
+fn require_people(recipe: &Recipe, people: usize) -> Result<()> {
+    ensure!(people > 0, "there is no usable, labelled photo to learn from");
+    ensure!(
+        people >= FEWEST_PEOPLE_TO_CALIBRATE || matches!(recipe.method, Method::Whitened(_)),
+        "the recipe `{}` needs at least {FEWEST_PEOPLE_TO_CALIBRATE} people to set its threshold, \
+         but got {people}; use `--recipe quick`, or plain `gaborface enroll`, which learns by itself",
+        recipe.name
+    );
+    Ok(())
+}

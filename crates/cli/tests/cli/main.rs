@@ -1,0 +1,9 @@
+//! The command as a user runs it, on rendered faces unless a test says otherwise.
+
+mod download;
+mod naming;
+mod outputs;
+mod processes;
+mod real;
+mod sandbox;
+mod training;

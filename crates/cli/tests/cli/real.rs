@@ -1,0 +1,94 @@
+//! Ordinary photos, through the detector that users download.
+
+use std::fs;
+use std::path::PathBuf;
+
+use gaborface_io::{Photos, read_grey, save_rgb};
+use gaborface_tensor::{Image, Size};
+use serde_json::Value;
+
+use crate::sandbox::{Run, Sandbox, data};
+
+fn run(sandbox: &Sandbox, arguments: &str) -> Run {
+    let weights = data("models/yunet_s_640_640.onnx");
+    Run::of(sandbox.command(arguments).env("GABORFACE_DETECTOR", weights))
+}
+
+fn portrait(name: &str) -> Image<u8> {
+    read_grey(data(&format!("photos/{name}/{name}_0001.jpg"))).unwrap()
+}
+
+fn numbers(value: &Value) -> Vec<f64> {
+    match value.as_array() {
+        Some(values) => values.iter().flat_map(numbers).collect(),
+        None => vec![value.as_f64().unwrap()],
+    }
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn three_photos_each_identify_three_more() {
+    let (sandbox, mut probes) = (Sandbox::new(), Vec::<(PathBuf, String)>::new());
+    let entries = Photos::gather([data("photos")]).entries;
+    for person in entries.chunk_by(|a, b| a.label == b.label) {
+        let name = person[0].label.clone().unwrap();
+        for (number, entry) in person.iter().enumerate() {
+            let path = format!("{}/{name}/{number}.jpg", if number < 3 { "old" } else { "new" });
+            sandbox.write(&path, fs::read(&entry.path).unwrap());
+            probes.extend((number >= 3).then(|| (path.into(), name.clone())));
+        }
+    }
+    let refused = run(&sandbox, "enroll g.db old").err.lines().count();
+    let found = run(&sandbox, "identify g.db new --json").objects();
+
+    // A probe counts by its first face, the largest, and a probe with none is a miss.
+    let rate = |key: &str| {
+        let is_right = |(path, name): &&(PathBuf, String)| {
+            let face = found.iter().find(|face| *path == *face["path"].as_str().unwrap());
+            face.and_then(|face| face.pointer(key)).is_some_and(|given| given == name)
+        };
+        probes.iter().filter(is_right).count() as f64 / probes.len() as f64
+    };
+    let (rank1, named) = (rate("/candidates/0/name"), rate("/name"));
+    println!("rank-1 {rank1:.3}; rightly named {named:.3}; not enrolled {refused}");
+    assert!(probes.len() == 240 && rank1 >= 0.70);
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn a_group_is_identified_face_by_face_but_never_enrolled() {
+    let (sandbox, names) = (Sandbox::new(), ["Al_Gore", "Bill_Gates"]);
+    let photos = names.map(portrait);
+    for (name, photo) in names.iter().zip(&photos) {
+        sandbox.save(&format!("people/{name}/1.pgm"), photo);
+    }
+    let pair = Image::from_fn(Size::new(500, 250), |x, y| photos[x / 250].view().at(x % 250, y));
+    sandbox.save("people/Both/pair.pgm", &pair);
+    sandbox.save("people/Nobody/wall.pgm", &Image::from_fn(Size::new(99, 99), |x, _| x as u8));
+    let faults = ["pair.pgm: shows 2 faces of similar size", "wall.pgm: no face"];
+    run(&sandbox, "enroll g.db people").expect(2).says(&faults);
+    assert_eq!(sandbox.enrolled(), 2);
+
+    let mut found = run(&sandbox, "identify g.db people/Both --json").expect(0).objects();
+    found.sort_by_key(|face| numbers(&face["box"])[0] as i64);
+    assert!(found.iter().map(|face| &face["name"]).eq(&names));
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn a_huge_jpeg_gives_the_eyes_of_a_small_one() {
+    let (sandbox, small) = (Sandbox::new(), portrait("Al_Gore"));
+    let eyes = |image: &Image<u8>| {
+        save_rgb(sandbox.path("a.jpg"), image.view().map(|grey| [grey; 3]).view()).unwrap();
+        numbers(&run(&sandbox, "detect a.jpg --json").expect(0).objects()[0]["eyes"])
+    };
+    let (expected, side) = (eyes(&small), Size::new(3000, 3000));
+    assert!(expected[0] < expected[2]);
+    // Within 5% of the distance between the eyes: once enlarged, and once lost in a large frame.
+    let enlarged = eyes(&gaborface_preprocess::resize(small.view(), side).unwrap());
+    let framed = eyes(&Image::from_fn(side, |x, y| small.view().at(x.min(249), y.min(249))));
+    for ((expected, enlarged), framed) in expected.iter().zip(enlarged).zip(framed) {
+        assert!(((enlarged + 0.5) / 12.0 - 0.5 - expected).abs() < 2.0, "{enlarged} {expected}");
+        assert!((framed - expected).abs() < 2.0, "{framed} {expected}");
+    }
+}

@@ -1,0 +1,48 @@
+use crate::sandbox::Sandbox;
+
+#[test]
+fn a_trained_model_carries_its_threshold_into_verify_and_a_gallery() {
+    let sandbox = Sandbox::with_people(12, 2);
+    let run = sandbox.run("train people --aligned --recipe gabor-lbp --output m --json");
+    let trained = run.expect(0).object();
+    assert_eq!(sandbox.run("info m --json").expect(0).object(), trained);
+    let run = sandbox.run("verify people/p0/0.pgm people/p0/1.pgm --aligned --model m --json");
+    assert_eq!(run.expect(0).says(&["calibrated"]).object()["threshold"], trained["threshold"]);
+
+    sandbox.run("enroll g.db people/p3 --name Ada --aligned").expect(0);
+    sandbox.run("enroll g.db --model m").expect(0);
+    let model = sandbox.read("m");
+    sandbox.write("m", &model[..model.len() / 2]);
+    sandbox.run("info m").expect(2).says(&["m: this model is damaged"]);
+    assert_eq!(sandbox.run("info g.db --json").expect(0).object()["recipe"], "gabor-lbp");
+    let found = sandbox.run("identify g.db people/p3/1.pgm --aligned --json").expect(0).object();
+    assert_eq!(found["name"], "Ada");
+}
+
+#[test]
+fn too_few_people_are_pointed_to_the_recipe_that_suits_them() {
+    let sandbox = Sandbox::with_people(3, 1);
+    sandbox.save("people/p0/1.pgm", &crate::sandbox::picture(0, 1));
+    // Without --aligned, this would fail for want of a detector if it got that far.
+    sandbox.run("train people --output m").expect(2).says(&["got 3", "--recipe quick", "enroll"]);
+    assert!(!sandbox.path("m").exists());
+    sandbox.run("train people --output m --recipe quick --aligned").expect(0);
+
+    let recipe = sandbox.run("info m --recipe").expect(0).out;
+    sandbox.write("mine.toml", &recipe);
+    sandbox.run("train people --output again --recipe mine.toml --aligned").expect(0);
+    assert!(sandbox.read("again") == sandbox.read("m"));
+    sandbox.write("mine.toml", recipe.replace("eye_row", "eye_rwo"));
+    sandbox.run("train people -o m --recipe mine.toml").expect(2).says(&["mine.toml", "eye_rwo"]);
+    sandbox.run("train people -o m --recipe fast").expect(2).says(&["gabor-lbp"]);
+}
+
+#[test]
+fn training_names_the_files_that_it_leaves_out() {
+    let sandbox = Sandbox::with_people(3, 2);
+    sandbox.write("people/p0/3.pgm", "");
+    sandbox.write("people/p1/twin.pgm", sandbox.read("people/p2/1.pgm"));
+    let run = sandbox.run("train people --output m --recipe quick --aligned").expect(2);
+    run.says(&["3.pgm: the file is empty", "twin.pgm: left out", "1.pgm: left out"]);
+    assert_eq!(sandbox.run("info m --json").expect(0).object()["training_faces"], 5);
+}
