@@ -69,11 +69,6 @@ impl Portrait {
         Ok(crop)
     }
 
-    /// Whether the two are one picture, though it may have been resized or saved again.
-    pub fn is_same_picture(&self, other: &Self) -> Result<bool, Refusal> {
-        Ok(gaborface::same_picture(&self.standard_view()?, &other.standard_view()?)?)
-    }
-
     pub(crate) fn standard_view(&self) -> Result<Image<u8>, Refusal> {
         Ok(match self.eyes {
             Some(eyes) => align(self.image.view(), eyes, &STANDARD_VIEW)?,

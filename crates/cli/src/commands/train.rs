@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use gaborface::{Error, FEWEST_PEOPLE_TO_CALIBRATE, Labels, Method, Note, Recipe, TrainOptions};
-use gaborface_gallery::normalised_name;
+use gaborface_gallery::{SearchParams, normalised_name};
 use gaborface_io::Entry;
 
 use super::info;
@@ -67,6 +67,14 @@ impl Args {
         }
         require_people(&recipe, model.summary().people)?;
         model.save(&self.output)?;
+        let (face, far) =
+            (model.templates([&faces[0].1.1])?, SearchParams::default().false_alarm_rate);
+        if model.scores(&face, &face)?[(0, 0)] < model.threshold(far, 1)?.score {
+            console.warn(
+                "these people are too few for this recipe: at the usual false-alarm rate, not even \
+                 a face and its copy would match; train on more people, or use `--recipe quick`",
+            );
+        }
         info::describe_model(&model, console)
     }
 }

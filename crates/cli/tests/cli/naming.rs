@@ -2,13 +2,13 @@ use gaborface_synth::{Person, Shot};
 use gaborface_tensor::{Eyes, Image, Point, Size};
 use serde_json::json;
 
-use crate::sandbox::{Run, Sandbox, picture};
+use crate::sandbox::{Run, Sandbox, picture, stranger};
 
 #[test]
 fn people_get_their_names_and_a_stranger_gets_none() {
     let sandbox = Sandbox::with_gallery(2, 3);
     sandbox.save("known.pgm", &picture(1, 9));
-    sandbox.save("stranger.pgm", &picture(5, 9));
+    sandbox.save("stranger.pgm", &stranger());
     let run = sandbox.run("identify g.db known.pgm stranger.pgm --aligned --json --top 2");
     let found = run.expect(0).says(&["higher scores mean more alike", "built-in"]).objects();
     assert_eq!((&found[0]["path"], &found[0]["name"]), (&json!("known.pgm"), &json!("p1")));
@@ -104,7 +104,8 @@ fn people_are_listed_renamed_and_removed() {
 
 #[test]
 fn verify_gives_a_score_a_threshold_and_a_decision() {
-    let sandbox = Sandbox::with_people(2, 2);
+    let sandbox = Sandbox::with_people(1, 2);
+    sandbox.save("people/p1/0.pgm", &stranger());
     let verify = |other, status| {
         let arguments = format!("verify people/p0/0.pgm people/{other}.pgm --aligned --json");
         let verdict = sandbox.run(&arguments).expect(status).says(&["built-in"]).object();

@@ -1,7 +1,7 @@
 use gaborface::{Features, Recipe};
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, picture};
+use crate::sandbox::{Sandbox, picture, stranger};
 
 #[test]
 fn features_are_the_librarys_in_the_order_printed() {
@@ -43,7 +43,7 @@ fn no_output_replaces_an_input_a_photo_or_a_gallery() {
 #[test]
 fn drawn_copies_never_clash_with_each_other_or_an_input() {
     let sandbox = Sandbox::with_gallery(2, 1);
-    sandbox.save("out/0.faces.jpg", &picture(4, 0));
+    sandbox.save("out/0.faces.jpg", &stranger());
     let input = sandbox.read("out/0.faces.jpg");
     sandbox.run("identify g.db people out --aligned --draw out").expect(0);
     let expected = ["0-2.faces.jpg", "0-3.faces.jpg", "0.faces.faces.jpg", "0.faces.jpg"];
@@ -59,7 +59,7 @@ fn drawn_copies_never_clash_with_each_other_or_an_input() {
 #[test]
 fn explain_shows_each_stage_and_keeps_names_as_text() {
     let sandbox = Sandbox::with_people(1, 1);
-    sandbox.save("a&b.pgm", &picture(1, 0));
+    sandbox.save("a&b.pgm", &stranger());
     let page = |photos| {
         sandbox.run(&format!("explain {photos} --aligned --output page.html")).expect(0);
         String::from_utf8(sandbox.read("page.html")).unwrap()

@@ -4,7 +4,7 @@ use std::process::Child;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::sandbox::{Run, Sandbox, picture};
+use crate::sandbox::{Run, Sandbox, picture, stranger};
 
 const OLD: u64 = 2;
 const NEW: u64 = 14;
@@ -105,11 +105,12 @@ fn ctrl_c_during_a_change_leaves_no_journal() {
 #[test]
 fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
     let sandbox = Sandbox::with_gallery(2, 1);
+    sandbox.save("stranger.pgm", &stranger());
     for (arguments, status) in [
         ("list g.db", 0),
         ("completions zsh", 0),
         ("features people --aligned -o f.npy", 0),
-        ("verify people/p0/0.pgm people/p1/0.pgm --aligned", 1),
+        ("verify people/p0/0.pgm stranger.pgm --aligned", 1),
     ] {
         let (_, writer) = std::io::pipe().unwrap();
         let run = Run::of(sandbox.command(arguments).stdout(writer)).expect(status);

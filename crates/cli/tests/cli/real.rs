@@ -72,6 +72,23 @@ fn a_group_is_identified_face_by_face_but_never_enrolled() {
     let mut found = run(&sandbox, "identify g.db people/Both --json").expect(0).objects();
     found.sort_by_key(|face| numbers(&face["box"])[0] as i64);
     assert!(found.iter().map(|face| &face["name"]).eq(&names));
+
+    sandbox.save("stranger.pgm", &portrait("Angelina_Jolie"));
+    let found = run(&sandbox, "identify g.db stranger.pgm --json").expect(0).objects();
+    assert!(found.iter().all(|face| face["name"].is_null()));
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn resized_copies_are_enrolled_once_and_under_one_name() {
+    let (sandbox, photo) = (Sandbox::new(), portrait("Al_Gore"));
+    for (name, side) in [("Al/a.pgm", 250), ("Al/b.pgm", 200), ("Al/c.pgm", 600), ("Bo/d.pgm", 300)]
+    {
+        let copy = gaborface_preprocess::resize(photo.view(), Size::new(side, side)).unwrap();
+        sandbox.save(&format!("people/{name}"), &copy);
+    }
+    run(&sandbox, "enroll g.db people").expect(2).says(&["d.pgm: this picture is enrolled as"]);
+    assert_eq!(sandbox.enrolled(), 1);
 }
 
 #[test]

@@ -12,7 +12,14 @@ use tempfile::TempDir;
 pub struct Sandbox(TempDir);
 
 pub fn picture(person: u64, shot: u64) -> Image<u8> {
-    Person::new(person).crop(&Shot::new(100 * person + shot, 0.1))
+    Person::new(person).crop(&Shot::new(100 * person + shot, 0.3))
+}
+
+/// A face upside down. Rendered people are more alike than real ones, so the built-in threshold
+/// cannot be relied on to tell them apart.
+pub fn stranger() -> Image<u8> {
+    let face = picture(99, 0);
+    Image::new(face.as_slice().iter().rev().copied().collect(), face.size()).unwrap()
 }
 
 pub fn data(path: &str) -> PathBuf {

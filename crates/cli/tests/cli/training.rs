@@ -2,8 +2,8 @@ use crate::sandbox::Sandbox;
 
 #[test]
 fn a_trained_model_carries_its_threshold_into_verify_and_a_gallery() {
-    let sandbox = Sandbox::with_people(12, 2);
-    let run = sandbox.run("train people --aligned --recipe gabor-lbp --output m --json");
+    let sandbox = Sandbox::with_people(24, 2);
+    let run = sandbox.run("train people --aligned --output m --json");
     let trained = run.expect(0).object();
     assert_eq!(sandbox.run("info m --json").expect(0).object(), trained);
     let run = sandbox.run("verify people/p0/0.pgm people/p0/1.pgm --aligned --model m --json");
@@ -14,7 +14,7 @@ fn a_trained_model_carries_its_threshold_into_verify_and_a_gallery() {
     let model = sandbox.read("m");
     sandbox.write("m", &model[..model.len() / 2]);
     sandbox.run("info m").expect(2).says(&["m: this model is damaged"]);
-    assert_eq!(sandbox.run("info g.db --json").expect(0).object()["recipe"], "gabor-lbp");
+    assert_eq!(sandbox.run("info g.db --json").expect(0).object()["recipe"], "best");
     let found = sandbox.run("identify g.db people/p3/1.pgm --aligned --json").expect(0).object();
     assert_eq!(found["name"], "Ada");
 }

@@ -37,6 +37,16 @@ fn a_large_face_loses_next_to_nothing() {
 }
 
 #[test]
+fn a_copy_is_known_even_if_its_eyes_were_found_a_little_apart() {
+    let (exact, size) = (eyes(60.0, 0.1), Size::new(400, 400));
+    let photo = |shot| Person::new(1).render(&Shot::new(shot, 0.3), size, exact);
+    let portrait = |shot, eyes| Portrait::new(photo(shot).view(), Some(eyes)).unwrap();
+    let astray = eyes(61.5, 0.08).map(|eye| Point::new(eye.x + 1.2, eye.y - 0.9));
+    assert!(portrait(1, exact).is_same_picture(&portrait(1, astray)).unwrap());
+    assert!(!portrait(1, exact).is_same_picture(&portrait(2, exact)).unwrap());
+}
+
+#[test]
 fn blank_images_and_absurd_eyes_are_refused() {
     let blank = Image::filled(Size::new(400, 400), 90);
     for eyes in [None, Some(eyes(50.0, 0.0))] {

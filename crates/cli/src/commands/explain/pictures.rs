@@ -1,5 +1,7 @@
 //! A picture of each stage.
 
+use std::f64::consts::PI;
+
 use anyhow::Result;
 use gaborface::{Extractor, Features, Image, ImageView, Matrix, Model, Point, Recipe, Size};
 use gaborface_detect::Bounds;
@@ -46,7 +48,7 @@ pub fn lit(Subject { name, crop, .. }: &Subject, recipe: &Recipe) -> Result<Pict
 }
 
 pub fn textures(Subject { crop, .. }: &Subject, recipe: &Recipe) -> Result<Vec<Picture>> {
-    let wavelet = Wavelet { scales: 2, orientations: 4, ..Wavelet::new(std::f64::consts::PI, 0.0) };
+    let wavelet = Wavelet { scales: 2, orientations: 4, ..Wavelet::new(PI, 0.0) };
     let moduli = after_lighting(&Features::Gabor { wavelet, stride: 1 }, crop, recipe)?;
     let coarser = moduli.chunks(crop.size().area()).skip(wavelet.orientations);
     let mut pictures = Vec::new();
@@ -68,9 +70,11 @@ pub fn template(Subject { name, crop, .. }: &Subject, model: &Model) -> Result<P
 }
 
 pub fn agreement(pair: [&Subject; 2]) -> Result<Vec<Picture>> {
-    let wavelet = Wavelet { scales: 3, ..Wavelet::new(std::f64::consts::PI, 0.0) };
+    // With one scale, tiles cannot agree merely because coarse filters respond more than fine ones.
+    let wavelet = Wavelet { scales: 1, max_frequency: PI / 4.0, ..Wavelet::new(PI, 0.0) };
     let blocks = Blocks { block: 16, cell: 4, ..Blocks::default() };
-    let extractor = Extractor::new(&Features::GaborBlocks { wavelet, blocks }, None, COMPARED)?;
+    let (features, lighting) = (Features::GaborBlocks { wavelet, blocks }, Default::default());
+    let extractor = Extractor::new(&features, Some(lighting), COMPARED)?;
     let [first, second] = pair.map(|subject| resize(subject.crop.view(), COMPARED));
     let (features, grid) = (extractor.extract([&first?, &second?])?, extractor.regions());
 
