@@ -153,6 +153,6 @@ fn out_folder(options: &RunOptions, name: &str) -> PathBuf {
 }
 
 /// A folder under the workspace's `target/xtask`.
-fn work_folder(name: &str) -> PathBuf {
+pub(crate) fn work_folder(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target").join("xtask").join(name)
 }

@@ -29,7 +29,7 @@ pub struct Side<'a> {
     /// The sample of each.
     pub samples: Vec<usize>,
     /// The place of each in the whole set.
-    places: Vec<usize>,
+    pub places: Vec<usize>,
     /// The size of the whole set.
     listed: usize,
 }

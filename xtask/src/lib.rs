@@ -6,6 +6,7 @@ pub mod crops;
 mod faces;
 mod measure;
 mod output;
+pub mod peers;
 mod progress;
 mod protocol;
 mod recipes;

@@ -10,6 +10,7 @@ use crate::faces::{Cast, Faces, Side};
 use crate::measure::{Curves, Estimate, Scored};
 use crate::output::pictures::{self, Album};
 use crate::output::scores;
+use crate::peers::opencv::Recogniser;
 use crate::progress::{StageTimes, Tracker};
 use crate::protocol::Protocol;
 
@@ -32,6 +33,8 @@ pub struct Keep<'a> {
 pub struct Run {
     /// The recipe.
     pub recipe: Recipe,
+    /// Its text, or that of the recogniser for which it stands in.
+    pub settings: String,
     /// One for each of the protocol's figures.
     pub estimates: Vec<Estimate>,
     /// One for each of its tests.
@@ -44,8 +47,8 @@ pub struct Run {
     pub unusable_training: Vec<String>,
     /// The faces and the people that the first trial trained on.
     pub trained_on: (usize, usize),
-    /// The length of the first trial's templates.
-    pub template_bytes: usize,
+    /// The length of the first trial's templates, if they are ours.
+    pub template_bytes: Option<usize>,
     /// How many crops came from the cache.
     pub cached: usize,
     /// How the first trial chose its wavelets, if it did.
@@ -58,16 +61,18 @@ pub struct Run {
     pub times: StageTimes,
 }
 
-/// Trains, scores and measures `recipe`, whose crops are `faces`.
+/// Trains, scores and measures `recipe`, whose crops are `faces`; or `opencv` in its place.
 pub fn run(
     protocol: &Protocol,
     recipe: &Recipe,
+    opencv: Option<Recogniser>,
     faces: &Faces<'_>,
     keep: &Keep<'_>,
 ) -> Result<Run> {
     let (trials, tracker) = (&protocol.trials, Tracker::new(&recipe.name));
     let mut run = Run {
         recipe: recipe.clone(),
+        settings: opencv.map_or_else(|| recipe.to_toml(), |opencv| Ok(opencv.settings()))?,
         estimates: Vec::new(),
         curves: Vec::new(),
         notes: Vec::new(),
@@ -75,7 +80,7 @@ pub fn run(
             .problems(trials.iter().flat_map(|one| one.probes.iter().chain(&one.gallery))),
         unusable_training: faces.problems(trials.iter().flat_map(|one| &one.training)),
         trained_on: (0, 0),
-        template_bytes: 0,
+        template_bytes: None,
         cached: faces.cached,
         selection: None,
         without_dct: None,
@@ -86,13 +91,23 @@ pub fn run(
     for (index, trial) in trials.iter().enumerate() {
         tracker.round(index, trials.len());
         let (cast, file) = (faces.cast(trial)?, keep.model.filter(|_| index == 0));
+        if let Some(opencv) = opencv {
+            tracker.stage("OpenCV");
+            let attempt = opencv.attempt(protocol, trial, &cast)?;
+            if index == 0 {
+                run.trained_on = (attempt.trained_on.len(), attempt.trained_on.classes());
+            }
+            matrices.push(attempt.scores);
+            notes.push(attempt.notes);
+            continue;
+        }
         let model = train(recipe, &cast, file, &tracker)
             .map_err(|error| faces.blame(&cast.training.samples, error))?;
         let summary = model.summary();
         notes.push(summary.notes.iter().map(|note| describe(note, protocol, &cast)).collect());
         if index == 0 {
             run.trained_on = (summary.faces, summary.people);
-            run.template_bytes = model.template_bytes();
+            run.template_bytes = Some(model.template_bytes());
             run.selection = model.curvature().and_then(|model| model.selection()).cloned();
         }
         let scorer = Scorer { model: &model, faces, tracker: &tracker };

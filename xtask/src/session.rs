@@ -24,7 +24,11 @@ use crate::study::{self, Study};
 pub fn conduct(protocol: &Protocol, options: &RunOptions, out: &Path) -> Result<String> {
     eprint!("{}", protocol.preflight);
     let recipes = choose_recipes(protocol, options)?;
-    recipes.iter().try_for_each(|recipe| check_trainable(protocol, recipe))?;
+    let ours = recipes.len() - options.opencv.len();
+    recipes[..ours].iter().try_for_each(|recipe| check_trainable(protocol, recipe))?;
+    if !options.opencv.is_empty() {
+        crate::peers::environment::python()?;
+    }
     check_destinations(options, recipes.len(), out)?;
 
     let (runs, studies) = (Vec::new(), Vec::new());
@@ -47,7 +51,9 @@ pub fn conduct(protocol: &Protocol, options: &RunOptions, out: &Path) -> Result<
             faces: options.with_faces || matches!(protocol.images, Images::Rendered(_)),
             without_dct: studies.contains(&Study::Wavelets),
         };
-        let mut run = run::run(protocol, recipe, &faces, &keep).context(recipe.name.clone())?;
+        let opencv = index.checked_sub(ours).map(|place| options.opencv[place]);
+        let mut run =
+            run::run(protocol, recipe, opencv, &faces, &keep).context(recipe.name.clone())?;
         run.times.insert(0, ("crops", cropping));
         results.runs.push(run);
         if !studies.is_empty() {
@@ -67,7 +73,8 @@ pub fn conduct(protocol: &Protocol, options: &RunOptions, out: &Path) -> Result<
     if options.json { results.to_json() } else { Ok(results.to_text()) }
 }
 
-/// The recipes that were named, then any that a study needs; failing both, `gabor-lbp`.
+/// The recipes that were named, then any that a study needs, then a stand-in for each of OpenCV's
+/// recognisers; failing all, `gabor-lbp`.
 fn choose_recipes(protocol: &Protocol, options: &RunOptions) -> Result<Vec<Recipe>> {
     let load = |name: &str| recipes::load(name, protocol.chooses_kernel);
     let mut chosen = options.recipe.iter().map(|name| load(name)).collect::<Result<Vec<_>>>()?;
@@ -75,6 +82,9 @@ fn choose_recipes(protocol: &Protocol, options: &RunOptions) -> Result<Vec<Recip
         if !chosen.iter().any(|recipe| study.suits(recipe)) {
             chosen.push(load(study.recipe())?);
         }
+    }
+    for recogniser in &options.opencv {
+        chosen.push(recogniser.stand_in()?);
     }
     if chosen.is_empty() {
         chosen.push(load("gabor-lbp")?);

@@ -20,7 +20,7 @@ impl Results<'_> {
             "title": protocol.title,
             "disclaimer": protocol.disclaimer,
             "complete": self.complete,
-            "runs": self.runs.iter().map(|run| self.run(run)).collect::<Result<Vec<_>>>()?,
+            "runs": self.runs.iter().map(|run| self.run(run)).collect::<Vec<_>>(),
             "studies": object(studies),
             "published": published.collect::<Vec<_>>(),
             "counts": object(counts),
@@ -32,7 +32,7 @@ impl Results<'_> {
         Ok(serde_json::to_string_pretty(&results)? + "\n")
     }
 
-    fn run(&self, run: &Run) -> Result<Value> {
+    fn run(&self, run: &Run) -> Value {
         let keys = self.protocol.figures().map(|(_, figure)| figure.key.as_str());
         let figures = keys.zip(&run.estimates);
         let errors =
@@ -46,7 +46,7 @@ impl Results<'_> {
             });
             (&test.name, summary)
         });
-        Ok(json!({
+        json!({
             "recipe": run.recipe.name,
             "metrics": object(figures.clone().map(|(key, one)| (key, one.rate)).chain(errors)),
             "intervals": object(figures.map(|(key, one)| (key, [one.interval.low, one.interval.high]))),
@@ -58,8 +58,8 @@ impl Results<'_> {
             "template_bytes": run.template_bytes,
             "cached_crops": run.cached,
             "tests": object(tests),
-            "settings": run.recipe.to_toml()?,
-        }))
+            "settings": run.settings,
+        })
     }
 }
 

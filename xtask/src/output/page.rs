@@ -27,7 +27,7 @@ impl Results<'_> {
             findings.add_to(&mut page);
         }
         for run in &self.runs {
-            self.add_run(&mut page, run)?;
+            self.add_run(&mut page, run);
         }
         let (version, threads) = (env!("CARGO_PKG_VERSION"), rayon::current_num_threads());
         page.heading("To repeat this")
@@ -66,11 +66,12 @@ impl Results<'_> {
         is_for_pairs(test) || !self.protocol.tests.iter().any(is_for_pairs)
     }
 
-    fn add_run(&self, page: &mut Report, run: &Run) -> Result<()> {
+    fn add_run(&self, page: &mut Report, run: &Run) {
         let (faces, people) = run.trained_on;
+        let size = run.template_bytes.map(|bytes| format!(" A template takes {bytes} bytes."));
         page.heading(&run.recipe.name).paragraph(&format!(
-            "Trained on {faces} faces of {people} people. A template takes {} bytes.",
-            run.template_bytes
+            "Trained on {faces} faces of {people} people.{}",
+            size.unwrap_or_default()
         ));
         let mut tests = self.protocol.tests.iter().zip(&run.curves);
         if let Some((test, curves)) =
@@ -82,7 +83,6 @@ impl Results<'_> {
         for (title, pictures) in &run.album {
             page.pictures(title, pictures);
         }
-        page.preformatted(&run.recipe.to_toml()?);
-        Ok(())
+        page.preformatted(&run.settings);
     }
 }
