@@ -40,6 +40,8 @@ pub enum Command {
     FrgcExp4(Frgc),
     /// How often small galleries name a stranger, and their own people
     Strangers(crate::strangers::Options),
+    /// Time each stage against its fastest peer; needs Python, but no data
+    Bench(crate::bench::Options),
 }
 
 /// The options of every protocol.

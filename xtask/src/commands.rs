@@ -26,6 +26,7 @@ pub fn execute(cli: Cli) -> Result<String> {
         Command::Lfw(options) => open(&options, Database::Lfw, protocol::lfw::ten_folds),
         Command::Feret(options) => feret(&options),
         Command::FrgcExp4(options) => frgc(&options),
+        Command::Bench(options) => crate::bench::conduct(&options),
         Command::Strangers(options) => crate::strangers::measure(&options),
     })
 }

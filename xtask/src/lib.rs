@@ -1,5 +1,6 @@
 //! Protocol runs, studies, rehearsals and benchmarks.
 
+pub mod bench;
 pub mod cli;
 pub mod commands;
 pub mod crops;

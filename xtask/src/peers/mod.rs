@@ -60,6 +60,11 @@ impl<'a> Array<'a> {
         Self::shaped(name, &[matrix.rows(), matrix.cols()], matrix.as_slice())
     }
 
+    /// An image.
+    pub fn image<T: Element>(name: &str, image: &'a Image<T>) -> Self {
+        Self::shaped(name, &[image.size().height, image.size().width], image.as_slice())
+    }
+
     /// Faces of one size, stacked.
     pub fn faces(name: &str, faces: impl IntoIterator<Item = &'a Image<u8>>) -> Self {
         let faces = Vec::from_iter(faces);
@@ -108,6 +113,11 @@ impl Peer {
         let parts = arrays.iter().flat_map(|array| &array.parts).map(|part| &**part);
         peer.ask(&order.to_string(), &Vec::from_iter(parts))?;
         Ok(peer)
+    }
+
+    /// The process's number.
+    pub fn id(&self) -> u32 {
+        self.process.id()
     }
 
     /// Calls the function, which makes its plans and kernels.

@@ -1,0 +1,110 @@
+//! `cargo xtask bench`: each stage against its fastest peer. See docs/performance.md.
+
+mod contest;
+mod images;
+mod inputs;
+mod learning;
+mod memory;
+mod models;
+mod processes;
+mod results;
+mod rows;
+mod textures;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use self::contest::Contest;
+use self::results::{Outcome, Results};
+use self::rows::Row;
+use crate::commands::work_folder;
+
+/// The options of `bench`.
+#[derive(Debug, Args)]
+pub struct Options {
+    /// The rows to run [default: the ten main ones]
+    #[arg(value_name = "ROW")]
+    rows: Vec<String>,
+    /// Add the rows for other shapes, settings and operations
+    #[arg(long, conflicts_with = "rows")]
+    wide: bool,
+    /// A built gaborface, to add a row for each of its subcommands
+    #[arg(long, value_name = "FILE", requires = "detector")]
+    gaborface: Option<PathBuf>,
+    /// The detector's weights, for those rows
+    #[arg(long, value_name = "FILE", requires = "gaborface")]
+    detector: Option<PathBuf>,
+    /// Multiply the numbers of faces and scores by this, from 0.01 to 2
+    #[arg(long, default_value_t = 1.0, value_name = "FACTOR")]
+    scale: f64,
+    /// The folder for results.json and results.md [default: target/xtask/bench]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print results.json instead of the table
+    #[arg(long, conflicts_with = "markdown")]
+    json: bool,
+    /// Print results.md instead of the table
+    #[arg(long)]
+    markdown: bool,
+    /// Measure this one row here, for the process that started this one
+    #[arg(long, hide = true)]
+    measure: Option<String>,
+}
+
+/// Runs the rows, each in a process of its own so that none inherits another's heap, and returns
+/// the text to print. The files are written again after each row.
+pub fn conduct(options: &Options) -> Result<String> {
+    ensure!((0.01..=2.0).contains(&options.scale), "--scale must be from 0.01 to 2");
+    if let Some(name) = &options.measure {
+        return Ok(serde_json::to_string(&Contest::hold(rows::named(name)?, options)?)?);
+    }
+    let chosen = choose(options)?;
+    let out = options.out.clone().unwrap_or_else(|| work_folder("bench"));
+    fs::create_dir_all(&out)
+        .with_context(|| format!("cannot write in {}; give another --out", out.display()))?;
+    if chosen.iter().any(|row| !row.peers.is_empty()) {
+        crate::peers::environment::python()?;
+    }
+
+    let program = std::env::current_exe()?;
+    let (mut results, mut failed) = (Results::new(options.scale), Vec::new());
+    for (index, row) in chosen.iter().enumerate() {
+        eprintln!("{}/{} {}", index + 1, chosen.len(), row.name);
+        let mut child = Command::new(&program);
+        child.args(std::env::args_os().skip(1)).args(["--measure", row.name]);
+        let output = child.stderr(Stdio::inherit()).output()?;
+        if output.status.success() {
+            results.rows.push(serde_json::from_slice::<Outcome>(&output.stdout)?);
+        } else {
+            failed.push(row.name);
+        }
+        gaborface_io::write_file(out.join("results.json"), results.to_json()?)?;
+        gaborface_io::write_file(out.join("results.md"), results.table().to_markdown())?;
+    }
+    let (failed, out) = (failed.join(", "), out.display());
+    ensure!(failed.is_empty(), "these rows failed: {failed}. Any others are in {out}");
+    eprintln!("Wrote results.json and results.md in {out}");
+    match (options.json, options.markdown) {
+        (true, _) => results.to_json(),
+        (_, true) => Ok(results.table().to_markdown()),
+        _ => Ok(results.table().to_string()),
+    }
+}
+
+fn choose(options: &Options) -> Result<Vec<&'static Row>> {
+    let mut chosen: Vec<_> =
+        options.rows.iter().map(|name| rows::named(name)).collect::<Result<_>>()?;
+    let groups = [
+        (rows::MAIN, true),
+        (rows::WIDE, options.wide),
+        (rows::PROCESSES, options.gaborface.is_some()),
+    ];
+    if chosen.is_empty() {
+        chosen.extend(groups.iter().filter(|(_, wanted)| *wanted).flat_map(|(rows, _)| *rows));
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,104 @@
+//! Contests of whole recipes: training, templates, search and model files.
+
+use anyhow::{Context, Result};
+use gaborface::{Image, Labels, Model, Recipe};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::contest::{Contest, Same};
+use super::inputs::Crowd;
+use crate::peers::Array;
+
+/// A gallery learns from no more faces than this at once.
+const SMALL_TRAINING_SET: usize = 300;
+
+fn crops(recipe: &Recipe, faces: &[Image<u8>]) -> Result<Vec<Image<u8>>> {
+    faces.par_iter().map(|face| Ok(recipe.crop_face(face.view(), None)?)).collect()
+}
+
+fn training_set(name: &str, count: usize) -> Result<(Recipe, Vec<Image<u8>>, Labels)> {
+    let (recipe, (faces, labels)) = (Recipe::builtin(name)?, Crowd::render().faces(0, count));
+    let faces = crops(&recipe, &faces)?;
+    Ok((recipe, faces, labels))
+}
+
+fn trained(name: &str, count: usize) -> Result<(Model, Vec<Image<u8>>)> {
+    let (recipe, faces, labels) = training_set(name, count)?;
+    Ok((recipe.train(&faces, &labels)?, faces))
+}
+
+/// `gabor-lbp`, from crops to the scores of all pairs of test faces.
+pub fn end_to_end(contest: &mut Contest<'_>, training: usize, test: usize) -> Result<()> {
+    let crowd = Crowd::render();
+    let (training, labels) = crowd.faces(0, contest.scaled(training));
+    let (test, _) = crowd.faces(training.len(), contest.scaled(test));
+    let arrays =
+        [Array::faces("training", &training), Array::labels(&labels), Array::faces("test", &test)];
+    contest.enter(json!({}), &arrays)?;
+    let scores = contest.time(|| {
+        let model = Recipe::builtin("gabor-lbp")?.train(&training, &labels)?;
+        let templates = model.templates(&test)?;
+        Ok(model.scores(&templates, &templates)?)
+    })?;
+    contest.check(Same::Values(0.02), scores.as_slice())
+}
+
+/// `quick`, from a probe's pixels to the nearest person. Both sides must name the same one.
+pub fn search(contest: &mut Contest<'_>, count: usize) -> Result<()> {
+    let (recipe, crowd) = (Recipe::builtin("quick")?, Crowd::render());
+    let (faces, labels) = crowd.faces(0, contest.scaled(count));
+    let wanted = faces.len() / 2;
+    // The same shot with other grain, so that any sound method finds it.
+    let probe = crowd.face(labels.ids()[wanted], wanted + 5);
+    let enrolled = crops(&recipe, &faces)?;
+    let taught = Vec::from_iter(0..SMALL_TRAINING_SET.min(faces.len()));
+    let arrays =
+        [Array::faces("gallery", &faces), Array::labels(&labels), Array::image("probe", &probe)];
+    contest.enter(json!({}), &arrays)?;
+    let model = recipe.train(&enrolled[..taught.len()], &labels.select(&taught))?;
+    let gallery = model.templates(&enrolled)?;
+    let nearest = contest.time(|| {
+        let template = model.templates([&recipe.crop_face(probe.view(), None)?])?;
+        let scores = model.scores(&template, &gallery)?;
+        let people = scores.as_slice().iter().zip(labels.ids());
+        Ok(*people.max_by(|a, b| a.0.total_cmp(b.0)).context("an empty gallery")?.1)
+    })?;
+    contest.check(Same::Task(0.0), &[nearest as f32])
+}
+
+pub fn train(contest: &mut Contest<'_>, recipe: &str, count: usize) -> Result<()> {
+    let (recipe, faces, labels) = training_set(recipe, contest.scaled(count))?;
+    contest.count_memory();
+    contest.time(|| Ok(recipe.train(&faces, &labels)?)).map(drop)
+}
+
+/// One template, by a model of `count` faces.
+pub fn template(contest: &mut Contest<'_>, recipe: &str, count: usize) -> Result<()> {
+    let (model, faces) = trained(recipe, contest.scaled(count))?;
+    contest.count_memory();
+    contest.time(|| Ok(model.templates(&faces[..1])?)).map(drop)
+}
+
+/// Loads a model of `count` faces from a file that the system has cached.
+pub fn load(contest: &mut Contest<'_>, recipe: &str, count: usize) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("model");
+    trained(recipe, contest.scaled(count))?.0.save(&path)?;
+    contest.count_memory();
+    contest.time(|| Ok(Model::load(&path)?)).map(drop)
+}
+
+/// A batch of templates, against the same on one thread.
+pub fn threads(contest: &mut Contest<'_>, recipe: &str, count: usize) -> Result<()> {
+    let (model, faces) = trained(recipe, contest.scaled(count))?;
+    let batch = move || {
+        let templates = model.templates(&faces)?;
+        Ok(templates.values(templates.len() - 1))
+    };
+    let (alone, copy) = (ThreadPoolBuilder::new().num_threads(1).build()?, batch.clone());
+    contest.enter_rust("one thread", move || alone.install(&copy), <[f32]>::to_vec);
+    contest.count_memory();
+    let last = contest.time(batch)?;
+    contest.check(Same::Values(0.01), &last)
+}
