@@ -3,6 +3,7 @@
 //! 1. Each set of maps is cut into overlapping blocks. A block and its mirror image on the other
 //!    side of the face share one shrunk LDA, and their normalised outputs are added. So a face
 //!    and its mirror image have the same template.
+//!    A small training set is first filled up with displaced copies.
 //! 2. A second LDA joins all blocks. Each of its directions is weighted by how far it can be
 //!    trusted.
 //! 3. Templates are quantised to a byte a value. Their cosine is normalised by how each of the two
@@ -10,9 +11,10 @@
 
 mod blocks;
 mod cohort;
+mod jitter;
 
 use gaborface_subspace::{Lda, LdaParams};
-use gaborface_tensor::{Matrix, MatrixView};
+use gaborface_tensor::{Labels, Matrix, MatrixView};
 use serde::{Deserialize, Serialize};
 
 use crate::compact::Compact;
@@ -36,6 +38,11 @@ pub struct Stacked {
     /// The share of the training people who count as most like a face. Zero turns cohort
     /// normalisation off.
     pub cohort_share: f64,
+    /// A smaller training set is filled up to this many faces with displaced copies, unless its
+    /// crops are well aligned.
+    pub fill_up_to: usize,
+    /// This, divided by (faces − people), is added to the first layer's shrinkage.
+    pub small_set_shrinkage: f64,
     /// Each block's LDA.
     pub first_layer: LdaParams,
     /// The LDA over all blocks.
@@ -48,6 +55,8 @@ impl Stacked {
     pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
         self.first_layer.check().and(self.second_layer.check()).map_err(Error::recipe)?;
         require((0.0..=1.0).contains(&self.cohort_share), "the cohort share must be from 0 to 1")?;
+        require((0.0..1e6).contains(&self.small_set_shrinkage), "shrinkage must be 0 or more")?;
+        require(self.fill_up_to <= 100_000, "fill up to at most 100,000 faces")?;
         self.layout().corners(self.extractors(recipe)?[0].grid()).map(drop)
     }
 
@@ -62,7 +71,7 @@ impl Stacked {
     /// The largest set of maps with its mirror image; the second layer's input, with the copies
     /// that LDA makes; and the larger of the two layers' covariances.
     pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
-        let extractors = self.extractors(recipe)?;
+        let (extractors, faces) = (self.extractors(recipe)?, faces.max(self.fill_up_to as f64));
         let channels = extractors.iter().map(MapExtractor::channels).max().unwrap_or(0);
         let block = (channels * self.block * self.block) as f64;
         let outputs = self.first_layer.discriminants.map_or(block, |count| block.min(count as f64));
@@ -75,18 +84,30 @@ impl Stacked {
     pub(crate) fn train(&self, recipe: &Recipe, set: &TrainingSet<'_>) -> Result<StackedModel> {
         set.require_people(recipe, Cohort::FEWEST_PEOPLE)?;
         set.require_repeats(recipe)?;
+        let (real, copies) =
+            (set.faces.len(), jitter::copies(set, recipe.crop.size, self.fill_up_to)?);
+        let filled = TrainingSet {
+            faces: set.faces.iter().copied().chain(copies.iter().map(Face::from)).collect(),
+            labels: Labels::new(set.labels.ids().iter().cycle().take(real + copies.len())),
+            progress: set.progress,
+        };
+        let freedom = (filled.labels.len() - filled.labels.classes()) as f64;
+        let shrinkage = self.first_layer.shrinkage + self.small_set_shrinkage / freedom;
+        let first_layer = LdaParams { shrinkage, ..self.first_layer };
+
         let (mut layers, mut outputs) = (Vec::new(), Vec::new());
         for (index, extractor) in self.extractors(recipe)?.iter().enumerate() {
             set.report("block classifiers", index, self.maps.len());
-            let (layer, output) =
-                BlockLayer::fit(self.layout(), &self.first_layer, extractor, set)?;
+            let (layer, output) = BlockLayer::fit(self.layout(), &first_layer, extractor, &filled)
+                .map_err(|error| error.renumbered(|face| face % real))?;
             layers.push(layer);
             outputs.push(output);
         }
         set.report("second layer", 0, 1);
         let joined = join(outputs)?;
-        let second = self.second_layer.fit(joined.view(), &set.labels)?;
-        let cohort = Cohort::fit(second.transform(joined.view())?, &set.labels, self.cohort_share)?;
+        let second = self.second_layer.fit(joined.view(), &filled.labels)?;
+        let vectors = second.transform(joined.view().slice_rows(0..real))?;
+        let cohort = Cohort::fit(vectors, &set.labels, self.cohort_share)?;
         Ok(StackedModel { layers, second, cohort })
     }
 }
