@@ -32,10 +32,12 @@ impl Bar {
                 _ => "{msg} [{bar:30}] {pos}/{len}, {eta} left",
             };
             let style = ProgressStyle::with_template(layout).expect("the layouts are valid");
-            self.0.set_draw_target(ProgressDrawTarget::stderr());
+            if self.0.message().is_empty() {
+                self.0.set_draw_target(ProgressDrawTarget::stderr());
+            }
             self.0.set_style(style.progress_chars("=> "));
-            self.0.set_length(total as u64);
             self.0.set_message(stage);
+            self.0.set_length(total as u64);
             self.0.reset();
         }
         self.0.set_position(done as u64);

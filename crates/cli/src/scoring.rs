@@ -1,6 +1,6 @@
 //! The model and the threshold, as several commands take and describe them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gaborface::{Basis, Face, Labels, Model, Recipe, Threshold};
@@ -18,6 +18,15 @@ pub struct RateArgs {
         value_parser = rate
     )]
     pub far: f64,
+}
+
+#[derive(clap::Args)]
+pub struct ComparisonArgs {
+    /// A trained model; without one, the recipe `quick` is used untrained
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+    #[command(flatten)]
+    pub rate: RateArgs,
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {

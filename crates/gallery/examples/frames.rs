@@ -8,6 +8,9 @@
 use gaborface_gallery::{Eyes, Gallery, ImageView, Point, Portrait, SearchParams, Size};
 use gaborface_synth::{Person, Shot};
 
+/// Rendered people are more alike than real ones, so it takes many to set a threshold for them.
+const PEOPLE: u64 = 60;
+
 const FRAME: Size = Size::new(320, 240);
 const EYES: Eyes = Eyes::new(Point::new(130.0, 100.0), Point::new(186.0, 103.0));
 
@@ -24,19 +27,19 @@ fn main() -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
     let mut gallery = Gallery::open_or_create(folder.path().join("family.db"))?;
     let mut faces = Vec::new();
-    for (person, name) in (0..).zip(["Ada", "Bo", "Cy"]) {
+    for person in 0..PEOPLE {
         for moment in 0..3 {
-            faces.push((name, portrait(&capture(person, moment))?));
+            faces.push((format!("person {person}"), portrait(&capture(person, moment))?));
         }
     }
     gallery.enroll(faces)?;
 
     let identifier = gallery.identifier(SearchParams::default())?;
-    println!("threshold {:.3}; people 3 and 4 are strangers", identifier.threshold().score);
-    for person in 0..5 {
+    println!("threshold {:.3}; strangers start at {PEOPLE}", identifier.threshold().score);
+    for person in PEOPLE - 3..PEOPLE + 3 {
         let found = identifier.identify(&portrait(&capture(person, 50))?)?;
         let (name, score) = (found.name.unwrap_or("unknown"), found.candidates[0].score);
-        println!("person {person}: {name} ({score:.3})");
+        println!("frame of {person}: {name} ({score:.3})");
     }
     Ok(())
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use gaborface::Model;
-use gaborface_gallery::{Enrolled, Gallery, ModelChoice};
+use gaborface_gallery::{Enrolled, Gallery, ModelChoice, normalised_name};
 use serde_json::json;
 
 use super::people::watched;
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(help = PHOTOS_HELP, required_unless_present_any = ["model", "learn"])]
     photos: Vec<PathBuf>,
     /// Whom all the photos show, whatever their folders or lists say
-    #[arg(long)]
+    #[arg(long, value_parser = normalised_name)]
     name: Option<String>,
     /// From now on use this trained model as it is, for those enrolled earlier too
     #[arg(long, value_name = "FILE")]

@@ -55,7 +55,9 @@ impl Args {
         let finder = self.faces.finder(&entries, console)?;
         let inputs = || Inputs::new(&self.photos, &entries, [Some(self.gallery.as_path())]);
         let mut copy_names = self.draw.map(|dir| CopyNames::new(&dir, inputs())).transpose()?;
-        scoring::announce(threshold, self.rate.far, console);
+        if !entries.is_empty() {
+            scoring::announce(threshold, self.rate.far, console);
+        }
 
         for photos in batch::process(&entries, console, |entry| finder.all_faces(entry)) {
             let probes = photos.iter().flat_map(|(_, faces)| faces).map(|face| &face.portrait);

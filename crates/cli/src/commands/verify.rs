@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::batch;
 use crate::console::Console;
 use crate::finder::FinderArgs;
-use crate::scoring::{self, Comparison, RateArgs};
+use crate::scoring::{self, Comparison, ComparisonArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -23,18 +23,15 @@ pub struct Args {
     /// Another
     #[arg(value_name = "PHOTO")]
     second: PathBuf,
-    /// A trained model; without one, the recipe `quick` is used untrained
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
     #[command(flatten)]
-    rate: RateArgs,
+    scoring: ComparisonArgs,
     #[command(flatten)]
     faces: FinderArgs,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let model = scoring::model(self.model.as_deref())?;
+        let model = scoring::model(self.scoring.model.as_deref())?;
         let entries = [self.first, self.second].map(batch::single);
         let finder = self.faces.finder(&entries, console)?;
         let found = batch::process(&entries, console, |entry| finder.subject(entry));
@@ -42,9 +39,9 @@ impl Args {
         // A photo that is missing here has been reported.
         let [first, second] = &faces[..] else { return Ok(()) };
 
-        let comparison = Comparison::new(&model, self.rate.far, first, second)?;
+        let comparison = Comparison::new(&model, self.scoring.rate.far, first, second)?;
         let threshold = comparison.threshold;
-        scoring::announce(threshold, self.rate.far, console);
+        scoring::announce(threshold, self.scoring.rate.far, console);
         if first.is_same_picture(second)? {
             console.warn("these are copies of one picture");
         }

@@ -12,7 +12,7 @@ use crate::batch;
 use crate::console::Console;
 use crate::finder::{FinderArgs, Found};
 use crate::outputs::Inputs;
-use crate::scoring::{self, Comparison, RateArgs};
+use crate::scoring::{self, Comparison, ComparisonArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -28,11 +28,8 @@ pub struct Args {
     /// Where to write the page
     #[arg(long, short, value_name = "FILE.html")]
     output: PathBuf,
-    /// A trained model; without one, the recipe `quick` is used untrained
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
     #[command(flatten)]
-    rate: RateArgs,
+    scoring: ComparisonArgs,
     #[command(flatten)]
     faces: FinderArgs,
 }
@@ -47,9 +44,9 @@ struct Subject {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let others = [self.model.as_deref(), self.faces.weights_file()];
+        let others = [self.scoring.model.as_deref(), self.faces.weights_file()];
         Inputs::new(&self.photos, &[], others).check_output(&self.output)?;
-        let model = scoring::model(self.model.as_deref())?;
+        let model = scoring::model(self.scoring.model.as_deref())?;
         let entries: Vec<Entry> = self.photos.into_iter().map(batch::single).collect();
         let finder = self.faces.finder(&entries, console)?;
         let subject = |entry: &Entry| {
@@ -68,7 +65,7 @@ impl Args {
         let names: Vec<&str> = subjects.iter().map(|subject| subject.name.as_str()).collect();
         let mut page = Report::new(format!("How gaborface sees {}", names.join(" and ")));
         if let [first, second] = &subjects[..] {
-            compare(&mut page, &model, self.rate.far, [first, second])?;
+            compare(&mut page, &model, self.scoring.rate.far, [first, second])?;
         }
         stages(&mut page, &model, &subjects)?;
         gaborface_io::write_file(&self.output, page.to_string())?;
