@@ -46,18 +46,13 @@ impl Transform {
         // Measured from its first pixel, a flat block gives exact zeros, not rounding errors that
         // the normaliser would scale to unit length.
         let level = pixels[0];
-        for pixel in pixels.iter_mut() {
-            for lane in 0..LANES {
-                pixel[lane] -= level[lane];
-            }
-        }
         for u in 0..self.across {
             for y in 0..side {
-                partial[u * side + y] = self.project(&pixels[y * side..][..side], u);
+                partial[u * side + y] = self.project(&pixels[y * side..][..side], &level, u);
             }
         }
         for (coefficient, &(u, v)) in pixels.iter_mut().zip(&self.frequencies) {
-            *coefficient = self.project(&partial[u * side..][..side], v);
+            *coefficient = self.project(&partial[u * side..][..side], &[0.0; LANES], v);
         }
         if self.frequencies[0] == (0, 0) {
             for lane in 0..LANES {
@@ -66,12 +61,13 @@ impl Transform {
         }
     }
 
+    /// The level is subtracted here because a loop of its own vectorises badly on AVX-512.
     #[inline(always)]
-    fn project(&self, line: &[Lanes], frequency: usize) -> Lanes {
+    fn project(&self, line: &[Lanes], level: &Lanes, frequency: usize) -> Lanes {
         let mut sums = [0.0; LANES];
         for (values, &cosine) in line.iter().zip(&self.basis[frequency * self.side..]) {
             for lane in 0..LANES {
-                sums[lane] += cosine * values[lane];
+                sums[lane] += cosine * (values[lane] - level[lane]);
             }
         }
         sums

@@ -16,6 +16,8 @@ pub(crate) struct Axis {
     starts: Vec<u32>,
     weights: Vec<f32>,
     taps: usize,
+    /// Whether each run is the one before it, moved on by one input.
+    slides: bool,
 }
 
 impl Axis {
@@ -36,17 +38,28 @@ impl Axis {
         let span = clamp(first(0))..clamp(first(outputs - 1) + run as i64 - 1) + 1;
         let mut starts = Vec::with_capacity(outputs);
         let mut weights = vec![0.0; outputs * taps];
-        for (output, weights) in weights.chunks_exact_mut(taps).enumerate() {
+        // Away from the edges, a run's weights depend only on where its centre lies in it.
+        let (mut last_phase, mut slides) = (None, true);
+        for output in 0..outputs {
             let (first, centre) = (first(output), centre(output));
+            starts.push((clamp(first) - span.start) as u32);
+            let is_inside = first >= 0 && first as usize + run <= len;
+            let phase = is_inside.then_some(centre - first as f64);
+            if std::mem::replace(&mut last_phase, phase) == phase && is_inside {
+                weights.copy_within((output - 1) * taps..output * taps, output * taps);
+                slides &= starts[output] as usize == output;
+                continue;
+            }
+            slides &= output == 0;
+            let weights = &mut weights[output * taps..][..taps];
             for input in first..first + run as i64 {
                 let distance = (input as f64 - centre).abs();
                 weights[clamp(input) - clamp(first)] += weight(distance).max(0.0) as f32;
             }
             let gain = weights.iter().sum::<f32>().recip();
             weights.iter_mut().for_each(|weight| *weight *= gain);
-            starts.push((clamp(first) - span.start) as u32);
         }
-        Self { span, starts, weights, taps }
+        Self { span, starts, weights, taps, slides }
     }
 
     /// The first input of the run of `output`, and its weights without the trailing zeros.
@@ -133,11 +146,31 @@ fn blend<T: Pixel, U: Copy>(
 #[inline(always)]
 fn resample_row<U: Pixel>(row: &[f32], axis: &Axis, partial: &mut [f32], output: &mut [U]) {
     match axis.taps {
+        4 if axis.slides => sliding_runs::<4, U>(row, axis, output),
+        8 if axis.slides => sliding_runs::<8, U>(row, axis, output),
         2 => short_runs::<2, U>(row, axis, partial, output),
         4 => short_runs::<4, U>(row, axis, partial, output),
         8 => short_runs::<8, U>(row, axis, partial, output),
         _ => long_runs(row, axis, partial, output),
     }
+}
+
+/// A plain convolution, which needs no look-ups.
+#[inline(always)]
+fn sliding_runs<const TAPS: usize, U: Pixel>(row: &[f32], axis: &Axis, output: &mut [U]) {
+    let weights: [f32; TAPS] = axis.weights.as_chunks().0[0];
+    for (pixel, run) in output.iter_mut().zip(row.array_windows()) {
+        *pixel = U::from_f32(weighted_sum(run, &weights));
+    }
+}
+
+#[inline(always)]
+fn weighted_sum<const TAPS: usize>(run: &[f32; TAPS], weights: &[f32; TAPS]) -> f32 {
+    let mut sum = run[0] * weights[0];
+    for tap in 1..TAPS {
+        sum += run[tap] * weights[tap];
+    }
+    sum
 }
 
 /// Copies the runs side by side, so that the arithmetic vectorises across outputs.
@@ -153,11 +186,7 @@ fn short_runs<const TAPS: usize, U: Pixel>(
     gather(&axis.starts, runs, |start| run_at(start as usize));
     let (weights, _) = axis.weights.as_chunks::<TAPS>();
     for ((pixel, run), weights) in output.iter_mut().zip(&*runs).zip(weights) {
-        let mut sum = run[0] * weights[0];
-        for tap in 1..TAPS {
-            sum += run[tap] * weights[tap];
-        }
-        *pixel = U::from_f32(sum);
+        *pixel = U::from_f32(weighted_sum(run, weights));
     }
 }
 
