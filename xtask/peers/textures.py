@@ -3,7 +3,7 @@ is the share of all pixels in each uniform bin, sorted."""
 
 import cv2
 import numpy as np
-from skimage import feature
+from skimage.feature import local_binary_pattern
 
 from work import Array, Work
 
@@ -47,10 +47,27 @@ def scikit_image(image: Array, points: int, radius: int) -> Work:
     length = int(starts.max()) + bins
 
     def run() -> Array:
-        codes = feature.local_binary_pattern(image, points, radius, "nri_uniform")
+        codes = local_binary_pattern(image, points, radius, "nri_uniform")
         return np.bincount((starts + codes.astype(np.intp)).ravel(), minlength=length)
 
     return Work(run, lambda counts: sorted_shares(counts.reshape(-1, bins).sum(axis=0)))
+
+
+def square(image: Array, **_: int) -> Work:
+    """The 3×3 operator, which neither library has: both interpolate the corners."""
+    (height, width), bins = image.shape, uniform_bins()
+    starts = cell_starts(height, width, 59)
+    length = int(starts.max()) + 59
+    ring = [(2, 1), (2, 0), (1, 0), (0, 0), (0, 1), (0, 2), (1, 2), (2, 2)]
+
+    def run() -> Array:
+        padded = cv2.copyMakeBorder(image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+        codes = np.zeros_like(image)
+        for bit, (x, y) in enumerate(ring):
+            codes |= cv2.compare(padded[y : y + height, x : x + width], image, cv2.CMP_GE) & 2**bit
+        return np.bincount((starts + bins.take(codes)).ravel(), minlength=length)
+
+    return Work(run, lambda counts: sorted_shares(counts.reshape(-1, 59).sum(axis=0)))
 
 
 def search(gallery: Array, labels: Array, probe: Array) -> Work:

@@ -10,7 +10,7 @@ use super::contest::{Contest, Same};
 use super::inputs::Crowd;
 use crate::peers::Array;
 
-/// A gallery learns from no more faces than this at once.
+/// The faces that `search` learns from; their number hardly affects its time.
 const SMALL_TRAINING_SET: usize = 300;
 
 fn crops(recipe: &Recipe, faces: &[Image<u8>]) -> Result<Vec<Image<u8>>> {

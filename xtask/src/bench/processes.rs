@@ -15,8 +15,8 @@ use tempfile::TempDir;
 use super::contest::{Contest, Same};
 use super::inputs::{bell, photo};
 
-const PEOPLE: u64 = 5;
-const PHOTOS_EACH: u64 = 4;
+const PEOPLE: u64 = 10;
+const PHOTOS_EACH: u64 = 2;
 
 /// A folder with `people/` (20 photos of 640×480), `probe.jpg`, which shows person 0, and
 /// `scores.csv`.

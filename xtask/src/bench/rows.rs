@@ -70,6 +70,8 @@ const LBPH: Peers = &[("OpenCV", "textures.opencv")];
 const LBP: Peers = &[LBPH[0], WIDE_LBP[0]];
 /// OpenCV would keep 2^P bins a cell.
 const WIDE_LBP: Peers = &[("scikit-image", "textures.scikit_image")];
+/// imageproc joins these if it is built.
+const SQUARE: Peers = &[("OpenCV + NumPy", "textures.square")];
 const SEARCH: Peers = &[("OpenCV LBPH", "textures.search")];
 const SAMPLED: Peers = &[("SciPy FFT", "gabor.sampled")];
 const DENSE: Peers = &[("SciPy FFT", "gabor.dense")];
@@ -116,7 +118,7 @@ pub const WIDE: &[Row] = &[
     row("lbp-huge",         "4000×3000",                   ONE, LBPH,     |c| lbp(c, HUGE, circle(8, 2))),
     row("lbp-16",           "(16, 2), 128×128",            ONE, WIDE_LBP, |c| lbp(c, FACE, circle(16, 2))),
     row("lbp-24",           "(24, 3), 128×128",            ONE, WIDE_LBP, |c| lbp(c, FACE, circle(24, 3))),
-    row("lbp-3x3",          "3×3, 128×128",                ONE, LBP,      |c| lbp(c, FACE, Operator::Square)),
+    row("lbp-3x3",          "3×3, 128×128",                ONE, SQUARE,   |c| lbp(c, FACE, Operator::Square)),
     row("gabor-tiny",       "37×53",                       ONE, SAMPLED,  |c| gabor(c, TINY, TAU, 8)),
     row("gabor-vga",        "640×480",                     ONE, SAMPLED,  |c| gabor(c, VGA, TAU, 8)),
     row("gabor-huge",       "4000×3000",                   ONE, NONE,     |c| gabor(c, HUGE, TAU, 8)),
@@ -153,13 +155,13 @@ pub const WIDE: &[Row] = &[
 /// The rows that `--gaborface` adds.
 #[rustfmt::skip]
 pub const PROCESSES: &[Row] = &[
-    row("cli-detect",   "20 photos, 640×480",   ONE, DETECT, detect),
+    row("cli-detect",   "20 photos, refined",   ONE, DETECT, detect),
     row("cli-enroll",   "20 photos, new",       ALL, NONE, |c| command(c, "enroll new.db people")),
     row("cli-add",      "one more photo",       ALL, NONE, |c| on_gallery(c, "enroll gallery.db probe.jpg --name 0")),
     row("cli-identify", "one photo, 20 faces",  ALL, NONE, |c| on_gallery(c, "identify gallery.db probe.jpg")),
-    row("cli-list",     "5 people",             ALL, NONE, |c| on_gallery(c, "list gallery.db")),
-    row("cli-rename",   "one of 5 people",      ALL, NONE, |c| on_gallery(c, "rename gallery.db 0 Ada")),
-    row("cli-remove",   "one of 5 people",      ALL, NONE, |c| on_gallery(c, "remove gallery.db 0")),
+    row("cli-list",     "10 people",            ALL, NONE, |c| on_gallery(c, "list gallery.db")),
+    row("cli-rename",   "one of 10 people",     ALL, NONE, |c| on_gallery(c, "rename gallery.db 0 Ada")),
+    row("cli-remove",   "one of 10 people",     ALL, NONE, |c| on_gallery(c, "remove gallery.db 0")),
     row("cli-info",     "a gallery",            ALL, NONE, |c| on_gallery(c, "info gallery.db")),
     row("cli-verify",   "two photos",           ALL, NONE, |c| command(c, "verify probe.jpg people/0/0.jpg")),
     row("cli-explain",  "two photos",           ALL, NONE, |c| command(c, "explain probe.jpg people/0/0.jpg -o why.html")),
