@@ -49,7 +49,7 @@ pub struct Whitened {
 
 /// Built-in constants for the threshold. A pair of strangers is taken to exceed level + slope ·
 /// ln(0.01 / p) with probability p. The level falls from `plain` to `centred` as more of the mean
-/// is removed.
+/// is removed: with the cube of the share that is left, which fits measurements.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StrangerPrior {
@@ -94,7 +94,9 @@ impl Whitened {
     /// The built-in score that a pair of strangers exceeds with probability `rate`.
     pub(crate) fn built_in_threshold(&self, people: usize, rate: f64) -> f64 {
         let StrangerPrior { plain, centred, slope, .. } = self.strangers;
-        plain + (centred - plain) * self.centring(people) + slope * (0.01 / rate).ln()
+        centred
+            + (plain - centred) * (1.0 - self.centring(people)).powi(3)
+            + slope * (0.01 / rate).ln()
     }
 
     pub(crate) fn train(

@@ -1,7 +1,7 @@
 //! The first layer: one LDA for each block of one set of maps.
 
 use gaborface_subspace::{Lda, LdaParams, linalg};
-use gaborface_tensor::{Labels, Matrix, Size};
+use gaborface_tensor::{Labels, Matrix, Size, simd};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -35,14 +35,24 @@ impl Layout {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct BlockLayer {
     layout: Layout,
-    blocks: Vec<Lda>,
+    blocks: Vec<Block>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Block {
+    lda: Lda,
+    /// The root mean square length of the training faces' projections.
+    typical_length: f32,
+    weight: f32,
 }
 
 impl BlockLayer {
-    /// Gives the layer and its output for the training faces.
+    /// Gives the layer and its output for the training faces, in which a view of a block has a
+    /// length of at most `weight`.
     pub fn fit(
         layout: Layout,
         params: &LdaParams,
+        weight: f32,
         extractor: &MapExtractor,
         set: &TrainingSet<'_>,
     ) -> Result<(Self, Matrix)> {
@@ -51,28 +61,44 @@ impl BlockLayer {
         let fit = |corner| {
             let samples = views.block(corner, layout.block);
             let lda = params.fit(samples.view(), &labels)?;
-            let output = add_views(&lda, &samples)?;
-            Ok((lda, output))
+            let projected = lda.transform(samples.view())?;
+            let energy = simd::dot(projected.as_slice(), projected.as_slice());
+            let block =
+                Block { lda, typical_length: (energy / labels.len() as f32).sqrt(), weight };
+            let output = block.add_views(&projected);
+            Ok((block, output))
         };
-        let (blocks, outputs) =
-            layout.corners(extractor.grid())?.into_par_iter().map(fit).collect::<Result<_>>()?;
+        let corners = layout.corners(extractor.grid())?;
+        let (blocks, outputs) = corners.into_par_iter().map(fit).collect::<Result<_>>()?;
         Ok((Self { layout, blocks }, super::join(outputs)?))
     }
 
     pub fn apply(&self, extractor: &MapExtractor, faces: &[Face<'_>]) -> Result<Matrix> {
         let views = Views::new(extractor, faces)?;
         let corners = self.layout.corners(extractor.grid())?;
-        let apply = |(lda, corner)| add_views(lda, &views.block(corner, self.layout.block));
+        let apply = |(block, corner): (&Block, _)| {
+            Ok(block
+                .add_views(&block.lda.transform(views.block(corner, self.layout.block).view())?))
+        };
         super::join(self.blocks.par_iter().zip(corners).map(apply).collect::<Result<_>>()?)
     }
 }
 
-/// Projects and normalises both views of each face, and adds them.
-fn add_views(lda: &Lda, samples: &Matrix) -> Result<Matrix> {
-    let mut views = lda.transform(samples.view())?;
-    linalg::normalise_rows(&mut views);
-    let sum = |face, value| views[(2 * face, value)] + views[(2 * face + 1, value)];
-    Ok(Matrix::from_fn(views.rows() / 2, views.cols(), sum))
+impl Block {
+    /// Adds the two projected views of each face. A long projection is cut to the typical length,
+    /// so that an occlusion cannot dominate. A short one stays short, since a block that is lost
+    /// in shadow should say little.
+    fn add_views(&self, projected: &Matrix) -> Matrix {
+        let mut sums = Matrix::zeros(projected.rows() / 2, projected.cols());
+        for (index, view) in projected.iter_rows().enumerate() {
+            let scale = self.weight / simd::dot(view, view).sqrt().max(self.typical_length);
+            sums.row_mut(index / 2)
+                .iter_mut()
+                .zip(view)
+                .for_each(|(sum, value)| *sum += scale * value);
+        }
+        sums
+    }
 }
 
 /// The maps of each face in one row, and those of its mirror image in the next.

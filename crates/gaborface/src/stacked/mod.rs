@@ -1,7 +1,7 @@
 //! The method of the recipe `best`: two layers of discriminants on softly pooled feature maps.
 //!
 //! 1. Each set of maps is cut into overlapping blocks. A block and its mirror image on the other
-//!    side of the face share one shrunk LDA, and their normalised outputs are added. So a face
+//!    side of the face share one shrunk LDA, and their outputs are added. So a face
 //!    and its mirror image have the same template.
 //!    A small training set is first filled up with displaced copies.
 //! 2. A second LDA joins all blocks. Each of its directions is weighted by how far it can be
@@ -25,6 +25,9 @@ use crate::{Error, Face, MapFeatures, Recipe, Result};
 use blocks::{BlockLayer, Layout};
 use cohort::Cohort;
 
+/// The number of training faces from which all maps count equally.
+const LARGE_SET: f32 = 2000.0;
+
 /// Settings of the stacked method.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,6 +46,10 @@ pub struct Stacked {
     pub fill_up_to: usize,
     /// This, divided by (faces − people), is added to the first layer's shrinkage.
     pub small_set_shrinkage: f64,
+    /// The weight, from 0.01 to 1, of maps that keep their surround. They change with the
+    /// lighting, in ways that only a large training set can teach. So their weight rises from this
+    /// to 1 as the set grows to 2,000 faces.
+    pub small_set_weight: f32,
     /// Each block's LDA.
     pub first_layer: LdaParams,
     /// The LDA over all blocks.
@@ -56,6 +63,10 @@ impl Stacked {
         self.first_layer.check().and(self.second_layer.check()).map_err(Error::recipe)?;
         require((0.0..=1.0).contains(&self.cohort_share), "the cohort share must be from 0 to 1")?;
         require((0.0..1e6).contains(&self.small_set_shrinkage), "shrinkage must be 0 or more")?;
+        require(
+            (0.01..=1.0).contains(&self.small_set_weight),
+            "the weight must be from 0.01 to 1",
+        )?;
         require(self.fill_up_to <= 100_000, "fill up to at most 100,000 faces")?;
         self.layout().corners(self.extractors(recipe)?[0].grid()).map(drop)
     }
@@ -94,12 +105,16 @@ impl Stacked {
         let freedom = (filled.labels.len() - filled.labels.classes()) as f64;
         let shrinkage = self.first_layer.shrinkage + self.small_set_shrinkage / freedom;
         let first_layer = LdaParams { shrinkage, ..self.first_layer };
+        let shortfall = (1.0 - real as f32 / LARGE_SET).max(0.0);
+        let plain_weight = 1.0 - shortfall * (1.0 - self.small_set_weight);
 
         let (mut layers, mut outputs) = (Vec::new(), Vec::new());
         for (index, extractor) in self.extractors(recipe)?.iter().enumerate() {
             set.report("block classifiers", index, self.maps.len());
-            let (layer, output) = BlockLayer::fit(self.layout(), &first_layer, extractor, &filled)
-                .map_err(|error| error.renumbered(|face| face % real))?;
+            let weight = if self.maps[index].surround.is_some() { 1.0 } else { plain_weight };
+            let (layer, output) =
+                BlockLayer::fit(self.layout(), &first_layer, weight, extractor, &filled)
+                    .map_err(|error| error.renumbered(|face| face % real))?;
             layers.push(layer);
             outputs.push(output);
         }
