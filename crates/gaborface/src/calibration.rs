@@ -152,7 +152,8 @@ pub(crate) fn threshold(model: &Model, rate: f64, gallery_faces: usize) -> Resul
         (Method::Whitened(method), _) => {
             let built_in = method.built_in_threshold(model.summary().people, pair_rate);
             let (measured, people) = measured.unwrap_or((built_in, 0));
-            let trust = people as f64 / (people as f64 + method.strangers.people);
+            // The evidence grows with the number of pairs of people.
+            let trust = (1.0 + (method.strangers.people / people as f64).powi(2)).recip();
             let basis = if trust >= 0.5 { Basis::Calibrated { people } } else { Basis::BuiltIn };
             (built_in + trust * (measured - built_in), basis)
         }

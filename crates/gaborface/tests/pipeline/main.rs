@@ -3,8 +3,10 @@
 mod contract;
 mod curvature;
 mod file;
+mod fixtures;
 mod holistic;
 mod recipes;
+mod thresholds;
 
 use gaborface::{Image, Labels, Matrix, Model, Recipe};
 use gaborface_synth::{Person, Shot};

@@ -45,3 +45,10 @@ fn settings_out_of_range_are_refused_before_training() {
         assert!(matches!(edited(name, &[(old, new)]), Err(Error::Recipe(_))), "{new}");
     }
 }
+
+#[test]
+fn the_manuals_example_is_a_recipe() {
+    let manual = std::fs::read_to_string("../../docs/recipes.md").unwrap();
+    let example = manual.split("```").find_map(|part| part.strip_prefix("toml")).unwrap();
+    assert_eq!(Recipe::from_toml(example).unwrap().name, "lbp-grey-lda");
+}
