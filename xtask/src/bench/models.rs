@@ -44,9 +44,9 @@ pub fn end_to_end(contest: &mut Contest<'_>, training: usize, test: usize) -> Re
     contest.check(Same::Values(0.02), scores.as_slice())
 }
 
-/// `quick`, from a probe's pixels to the nearest person. Both sides must name the same one.
-pub fn search(contest: &mut Contest<'_>, count: usize) -> Result<()> {
-    let (recipe, crowd) = (Recipe::builtin("quick")?, Crowd::render());
+/// From a probe's pixels to the nearest person. Both sides must name the same one.
+pub fn search(contest: &mut Contest<'_>, recipe: &str, count: usize) -> Result<()> {
+    let (recipe, crowd) = (Recipe::builtin(recipe)?, Crowd::render());
     let (faces, labels) = crowd.faces(0, contest.scaled(count));
     let wanted = faces.len() / 2;
     // The same shot with other grain, so that any sound method finds it.

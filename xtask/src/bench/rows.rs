@@ -96,7 +96,7 @@ pub const MAIN: &[Row] = &[
     row("kdcv-train",  "5,000 × 25,344",              ALL, KDCV,     |c| kdcv_train(c, 5_000)),
     row("pca",         "5,000 × 10,240 to 300",       ALL, PCA,      |c| pca(c, 5_000, 300)),
     row("roc",         "32 million scores",           ONE, ROC,      |c| roc(c, 32_000_000)),
-    row("search",      "one probe, 10,000 faces",     ONE, SEARCH,   |c| search(c, 10_000)),
+    row("search",      "one probe, 10,000 faces",     ONE, SEARCH,   |c| search(c, "quick", 10_000)),
     row("end-to-end",  "5,221 to train, 3,375 tests", ALL, WHOLE,    |c| end_to_end(c, 5_221, 3_375)),
 ];
 
@@ -142,7 +142,8 @@ pub const WIDE: &[Row] = &[
     row("kpca",             "2,000 × 1,024 to 100",        ALL, KPCA,     |c| kpca(c, 2_000, 1_024, 100)),
     row("llr",              "a million pairs of 6 scores", ONE, LLR,      |c| llr(c, 1_000_000, 6)),
     row("roc-small",        "100,000 scores",              ONE, ROC,      |c| roc(c, 100_000)),
-    row("search-1000",      "one probe, 1,000 faces",      ONE, SEARCH,   |c| search(c, 1_000)),
+    row("search-1000",      "one probe, 1,000 faces",      ONE, SEARCH,   |c| search(c, "quick", 1_000)),
+    row("search-best",      "one probe, 10,000 faces",     ONE, SEARCH,   |c| search(c, "best", 10_000)),
     row("best-train-20",    "20 faces",                    ALL, NONE,     |c| train(c, "best", 20)),
     row("best-template",    "one face; trained on 600",    ONE, NONE,     |c| template(c, "best", 600)),
     row("kdcv-template",    "one face; trained on 1,000",  ONE, NONE,     |c| template(c, "gabor-lbp", 1_000)),
