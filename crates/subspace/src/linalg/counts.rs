@@ -1,3 +1,4 @@
+use gaborface_tensor::simd::{self, vectorised};
 use gaborface_tensor::{Matrix, MatrixView};
 use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
@@ -9,6 +10,9 @@ use crate::error::{check_setting, check_width};
 /// The largest entry that [`count_products`] takes on its left. Two products of this size still
 /// fit the 16-bit sums that processors without a dot-product instruction form.
 pub const LARGEST_COUNT: u8 = 127;
+
+/// Up to this many rows on the left do not repay the repacking of the right.
+const FEW_ROWS: usize = 2;
 
 /// Rows this long cannot overflow a 32-bit sum.
 const LONGEST_ROW: usize = 1 << 17;
@@ -22,6 +26,10 @@ pub fn count_products(a: MatrixView<'_, u8>, b: MatrixView<'_, i8>) -> Result<Ma
     if out.as_slice().is_empty() || a.cols() == 0 {
         return Ok(out);
     }
+    if a.rows() <= FEW_ROWS {
+        out.iter_rows_mut().zip(a.iter_rows()).for_each(|(out, row)| row_products(row, b, out));
+        return Ok(out);
+    }
     const BAND: usize = 1024;
     out.as_mut_slice().par_chunks_mut(BAND * b.rows()).enumerate().for_each(|(band, out)| {
         let a = a.slice_rows(band * BAND..a.rows().min((band + 1) * BAND));
@@ -30,6 +38,27 @@ pub fn count_products(a: MatrixView<'_, u8>, b: MatrixView<'_, i8>) -> Result<Ma
         multiplier.gemm(out, a, b, GemmOptions::default()).expect("the shapes were checked");
     });
     Ok(out)
+}
+
+/// One pass over `b`, at the speed of memory.
+fn row_products(row: &[u8], b: MatrixView<'_, i8>, out: &mut [i32]) {
+    let rows_each = (1usize << 20).div_ceil(row.len());
+    let wide: Vec<i16> = row.iter().map(|&count| count.into()).collect();
+    out.par_chunks_mut(rows_each).enumerate().for_each(|(part, out)| {
+        vectorised(
+            simd::arch(),
+            #[inline(always)]
+            || {
+                for (index, out) in (part * rows_each..).zip(out) {
+                    let mut sum = 0i32;
+                    for (&left, &right) in wide.iter().zip(b.row(index)) {
+                        sum = sum.wrapping_add(i32::from(left).wrapping_mul(right.into()));
+                    }
+                    *out = sum;
+                }
+            },
+        );
+    });
 }
 
 fn view<T: Copy>(matrix: MatrixView<'_, T>) -> NdTensorView<'_, T, 2> {
