@@ -101,9 +101,6 @@ pub enum Error {
     /// DCT features could not be normalised.
     #[error(transparent)]
     Dct(#[from] gaborface_dct::DctError),
-    /// Feature maps could not be cut into blocks.
-    #[error(transparent)]
-    Maps(#[from] gaborface_maps::MapsError),
     /// Scores could not be fused.
     #[error(transparent)]
     Fusion(#[from] gaborface_fusion::FusionError),

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::error::require;
 
 /// More people than this would slow each template and tell nothing new.
 const MOST_PEOPLE: usize = 2048;
@@ -44,7 +45,8 @@ impl Cohort {
     pub fn stats(&self, mut vectors: Matrix) -> Result<Vec<CohortStats>> {
         linalg::normalise_rows(&mut vectors);
         let mut cosines = linalg::inner_products(vectors.view(), self.people.view())?;
-        let people = self.people.rows().max(1);
+        let people = self.people.rows();
+        require(people >= Self::FEWEST_PEOPLE, "its cohort is not the one that was trained")?;
         let stats = |scores: &mut [f32]| {
             // The best match may be the face's own person, who says nothing about strangers.
             let (_, _, others) = scores.select_nth_unstable_by(0, |a, b| b.total_cmp(a));
