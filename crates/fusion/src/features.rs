@@ -86,7 +86,7 @@ impl FeatureFusion {
             error::exactly("components", set.rank, scores.cols())?;
             scales.extend(std::iter::repeat_n(set.deviation.recip() as f32, set.rank));
         }
-        let mut fused = Matrix::beside(sets).expect("the numbers of samples agree");
+        let mut fused = Matrix::beside(sets.iter().copied()).expect("the numbers of samples agree");
         for row in fused.iter_rows_mut() {
             row.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale);
         }

@@ -156,15 +156,8 @@ impl MapExtractor {
 }
 
 fn centred_and_padded(image: &Image<f32>, margin: usize) -> Image<f32> {
-    let Size { width, height } = image.size();
     let mean = simd::sum_by(image.as_slice(), |value| value) / image.size().area() as f32;
-    let mut padded = Image::filled(Size::new(width + 2 * margin, height + 2 * margin), 0.0);
-    for y in 0..height + 2 * margin {
-        let (source, row) =
-            (image.view().row(y.saturating_sub(margin).min(height - 1)), padded.row_mut(y));
-        row[..margin].fill(source[0] - mean);
-        row[margin + width..].fill(source[width - 1] - mean);
-        row[margin..].iter_mut().zip(source).for_each(|(out, value)| *out = value - mean);
-    }
+    let mut padded = image.view().padded(margin);
+    padded.as_mut_slice().iter_mut().for_each(|value| *value -= mean);
     padded
 }

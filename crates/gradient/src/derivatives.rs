@@ -1,22 +1,6 @@
 //! One image row of each derivative. Everything is inlined into the caller's instruction set.
 
-use gaborface_tensor::{Image, ImageView, Pixel, Size};
-
-/// The image as floats, with its edge pixels repeated `margin` times on every side.
-#[inline(always)]
-pub(crate) fn padded<T: Pixel>(image: ImageView<'_, T>, margin: usize) -> Image<f32> {
-    let Size { width, height } = image.size();
-    let mut out = Image::filled(Size::new(width + 2 * margin, height + 2 * margin), 0.0);
-    for y in 0..height + 2 * margin {
-        let (source, row) = (image.row(y.saturating_sub(margin).min(height - 1)), out.row_mut(y));
-        row[..margin].fill(source[0].to_f32());
-        row[margin + width..].fill(source[width - 1].to_f32());
-        for (out, pixel) in row[margin..].iter_mut().zip(source) {
-            *out = pixel.to_f32();
-        }
-    }
-    out
-}
+use gaborface_tensor::{Image, ImageView, Size};
 
 /// The 5×5 binomial blur, which leaves out two pixels on every side.
 #[inline(always)]

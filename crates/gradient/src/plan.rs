@@ -96,8 +96,8 @@ impl GradientPlan {
             #[inline(always)]
             || {
                 let padded = match self.params.order {
-                    Order::Edges => derivatives::padded(image, 1),
-                    Order::Lines => derivatives::blurred(derivatives::padded(image, 3).view()),
+                    Order::Edges => image.padded(1),
+                    Order::Lines => derivatives::blurred(image.padded(3).view()),
                 };
                 self.pool(padded.view(), &mut maps);
                 padded.view().is_finite()

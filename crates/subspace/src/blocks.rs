@@ -52,7 +52,7 @@ impl BlockLda {
         };
         let parts: Vec<Matrix> =
             self.blocks.par_iter().enumerate().map(transform).collect::<Result<_>>()?;
-        Ok(Matrix::beside(&parts.iter().map(Matrix::view).collect::<Vec<_>>())?)
+        Ok(Matrix::beside(&parts)?)
     }
 }
 

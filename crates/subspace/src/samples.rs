@@ -93,5 +93,5 @@ fn products_with_counts(probes: MatrixView<'_>, counts: MatrixView<'_, i8>) -> R
         linalg::inner_products(probes, band.view())
     });
     let bands = bands.collect::<Result<Vec<Matrix>>>()?;
-    Ok(Matrix::beside(&bands.iter().map(Matrix::view).collect::<Vec<_>>())?)
+    Ok(Matrix::beside(&bands)?)
 }

@@ -219,6 +219,24 @@ impl<T: Pixel> ImageView<'_, T> {
         self.rows().all(|row| row.iter().fold(true, |all, pixel| all & pixel.is_finite()))
     }
 
+    /// A copy in floats, with the edge pixels repeated `margin` times on every side. Panics if the
+    /// image is empty.
+    #[inline(always)]
+    pub fn padded(self, margin: usize) -> Image<f32> {
+        let Size { width, height } = self.size;
+        let mut out = Image::filled(Size::new(width + 2 * margin, height + 2 * margin), 0.0);
+        for y in 0..height + 2 * margin {
+            let (source, row) =
+                (self.row(y.saturating_sub(margin).min(height - 1)), out.row_mut(y));
+            row[..margin].fill(source[0].to_f32());
+            row[margin + width..].fill(source[width - 1].to_f32());
+            for (out, pixel) in row[margin..].iter_mut().zip(source) {
+                *out = pixel.to_f32();
+            }
+        }
+        out
+    }
+
     /// Whether all pixels are equal.
     pub fn is_flat(self) -> bool {
         let Some(&first) = self.pixels.first() else { return true };

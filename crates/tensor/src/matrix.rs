@@ -78,10 +78,16 @@ impl<T: Copy> Matrix<T> {
     }
 
     /// Joins matrices with equal numbers of rows side by side.
-    pub fn beside(parts: &[MatrixView<'_, T>]) -> Result<Self, ShapeError> {
+    pub fn beside<'a>(
+        parts: impl IntoIterator<Item = impl Into<MatrixView<'a, T>>>,
+    ) -> Result<Self, ShapeError>
+    where
+        T: 'a,
+    {
+        let parts: Vec<MatrixView<'a, T>> = parts.into_iter().map(Into::into).collect();
         let rows = parts.first().map_or(0, |part| part.rows());
         let cols = parts.iter().map(|part| part.cols()).sum();
-        for part in parts {
+        for part in &parts {
             ShapeError::check_length(rows * part.cols(), part.rows() * part.cols())?;
         }
         let mut values = Vec::with_capacity(rows * cols);

@@ -43,6 +43,12 @@ fn padding_is_not_part_of_the_image() {
 }
 
 #[test]
+fn padding_repeats_the_edges() {
+    let padded = ImageView::new(&[1u8, 2], Size::new(2, 1)).unwrap().padded(1);
+    assert_eq!(padded.as_slice(), [1.0, 1.0, 2.0, 2.0].repeat(3));
+}
+
+#[test]
 fn floats_round_and_saturate_to_bytes() {
     assert_eq!([-3.0, 0.4, 0.6, 254.7, 1e9].map(u8::from_f32), [0, 0, 1, 255, 255]);
 }
@@ -53,9 +59,9 @@ fn matrices_slice_select_and_join() {
     let corner = matrix.view().slice_rows(1..3).slice_cols(2..4);
     assert_eq!(corner.transposed().as_slice(), [12, 22, 13, 23]);
     assert_eq!(matrix.view().select(&[2, 0], &[1]).as_slice(), [21, 1]);
-    let joined = Matrix::beside(&[corner, matrix.view().select_rows(&[2, 0]).view()]).unwrap();
+    let joined = Matrix::beside([corner, matrix.view().select_rows(&[2, 0]).view()]).unwrap();
     assert_eq!(joined.row(1), [22, 23, 0, 1, 2, 3]);
-    assert!(Matrix::beside(&[corner, matrix.view()]).is_err());
+    assert!(Matrix::beside([corner, matrix.view()]).is_err());
 }
 
 #[test]

@@ -74,7 +74,7 @@ impl CurvatureModel {
         };
         let parts =
             self.classifiers.iter().zip(extractors).map(part).collect::<Result<Vec<_>>>()?;
-        Ok(Matrix::beside(&parts.iter().map(Matrix::view).collect::<Vec<_>>())?)
+        Ok(Matrix::beside(&parts)?)
     }
 
     fn join(&self, probes: &Templates, gallery: &Templates, plsr: Option<&Plsr>) -> Result<Matrix> {

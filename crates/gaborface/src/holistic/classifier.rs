@@ -94,7 +94,7 @@ impl Classifier {
     pub fn templates(&self, sets: &[&InnerProducts]) -> Result<Matrix> {
         let parts = self.branches.iter().map(|branch| branch.templates(sets));
         let parts = parts.collect::<Result<Vec<Matrix>>>()?;
-        Ok(Matrix::beside(&parts.iter().map(Matrix::view).collect::<Vec<_>>())?)
+        Ok(Matrix::beside(&parts)?)
     }
 }
 

@@ -14,7 +14,7 @@ mod cohort;
 mod jitter;
 
 use gaborface_subspace::{Lda, LdaParams};
-use gaborface_tensor::{Labels, Matrix, MatrixView};
+use gaborface_tensor::{Labels, Matrix};
 use serde::{Deserialize, Serialize};
 
 use crate::compact::Compact;
@@ -152,5 +152,5 @@ impl StackedModel {
 }
 
 fn join(parts: Vec<Matrix>) -> Result<Matrix> {
-    Ok(Matrix::beside(&parts.iter().map(Matrix::view).collect::<Vec<MatrixView<'_>>>())?)
+    Ok(Matrix::beside(&parts)?)
 }
