@@ -36,9 +36,6 @@ pub enum EvalError {
     /// Resampling by person needs to know the people.
     #[error("a mask does not say who is who; give people's ids to resample by person")]
     UnknownPeople,
-    /// Cross-validation has too few folds, or an empty one.
-    #[error("thresholds come from the other folds; give two or more folds, none of them empty")]
-    Folds,
     /// A number of bins or resamples is unusable.
     #[error("{found} {what} were asked for; choose from 1 to {limit}")]
     Count {

@@ -2,6 +2,8 @@
 //!
 //! `cargo run -p gaborface-report --example page > report.html`
 
+use std::io::{self, Write};
+
 use gaborface_eval::{Bootstrap, Comparisons};
 use gaborface_report::{Axis, Bars, Cell, HeatMap, Picture, Plot, Report, Table};
 use gaborface_tensor::{Image, Matrix, Size};
@@ -28,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         histograms.push(comparisons.histograms(60)?);
     }
     table.note("Ranges are 95% intervals, resampled by person.");
-    eprint!("{table}");
+    write!(io::stderr(), "{table}")?;
 
     let sweep = (1..=8).map(|count| (f64::from(count), 0.9 - 0.3 / f64::from(count)));
     let sweep = Plot::new("A sweep", Axis::count("Classifiers"), Axis::percent("Rate"))
@@ -71,6 +73,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ))
         .pictures("Pictures", &pictures)
         .preformatted("[crop]\nwidth = 128\nheight = 160");
-    print!("{report}");
-    Ok(())
+    Ok(write!(io::stdout(), "{report}")?)
 }

@@ -1,7 +1,7 @@
 use gaborface_eval::Interval;
 
 /// What stands in place of a value that does not exist.
-pub(crate) const MISSING: &str = "–";
+const MISSING: &str = "–";
 
 /// One entry of a [`Table`](crate::Table). Strings and counts convert into cells.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -31,11 +31,6 @@ impl Cell {
     /// Adds the interval of a rate, in per cent.
     pub fn interval(self, interval: Interval) -> Self {
         self.remark(format!("{}–{}", percent(interval.low), percent(interval.high)))
-    }
-
-    /// Adds the rate that a paper gives, a fraction, in per cent with only the decimals it needs.
-    pub fn published(self, rate: f64) -> Self {
-        self.remark(format!("published {}", (rate * 1e4).round() / 100.0))
     }
 
     /// Adds a few words in small print.

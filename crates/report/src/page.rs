@@ -39,7 +39,7 @@ impl Report {
 
     /// Adds a table.
     pub fn table(&mut self, table: &Table) -> &mut Self {
-        self.figure("wide", table.title(), &table.to_html())
+        self.figure("wide", &table.title, &table.to_html())
     }
 
     /// Adds a line plot or a histogram.

@@ -9,7 +9,7 @@ use crate::escape::{self, Html};
 /// Columns that hold numbers are aligned to the right, and short rows are padded.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table {
-    title: String,
+    pub(crate) title: String,
     /// The header comes first.
     rows: Vec<Vec<Cell>>,
     notes: Vec<String>,
@@ -40,11 +40,6 @@ impl Table {
     pub fn note(&mut self, text: impl Into<String>) -> &mut Self {
         self.notes.push(text.into());
         self
-    }
-
-    /// The title.
-    pub fn title(&self) -> &str {
-        &self.title
     }
 
     /// The title in bold, the table in GitHub's Markdown, and the notes.

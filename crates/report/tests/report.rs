@@ -29,7 +29,8 @@ fn users_text_stays_text_everywhere() {
 fn a_table_prints_aligned_and_as_markdown() {
     let mut table = Table::new("Rates", ["Name", "VR"]);
     let best = Cell::percent(0.9999).interval(Interval { low: 0.9, high: 1.0 }).strong(true);
-    table.row(["李|\x1b".into(), best]).row(["b".into(), Cell::percent(0.05).published(0.9416)]);
+    table.row(["李|\x1b".into(), best]);
+    table.row(["b".into(), Cell::percent(0.05).remark("published 94.16")]);
     table.row(["c"]).note("*Note*");
     let text = "Rates\n\nName                       VR\n----  -----------------------\n\
                 李|   99.99 (90.0–100.0)\nb       5.0 (published 94.16)\nc\n\n*Note*\n";

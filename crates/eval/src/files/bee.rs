@@ -26,8 +26,8 @@ use super::error::{FileError, FormatError, with_file};
 const MARKER: u32 = 0x1234_5678;
 /// The most bytes that are searched for the end of a header.
 const LONGEST_HEADER: u64 = 1 << 16;
-/// The bytes of floats that are converted at once.
-const CHUNK: usize = 1 << 16;
+/// The floats that are converted at once.
+const CHUNK: usize = 1 << 14;
 
 /// Reads a matrix of either byte order. Distances are negated, so that higher means more alike;
 /// `distances` says that the file holds them even if it does not start with `D2`.
@@ -40,16 +40,21 @@ pub fn read_scores(mut file: impl BufRead + Seek, distances: bool) -> Result<Mat
         _ => return Err(FormatError::BeeHeader),
     };
     let sign = if distances || header.distances { -1.0 } else { 1.0 };
-    let mut scores = Matrix::zeros(header.rows, header.cols);
-    let mut buffer = vec![[0; 4]; CHUNK / 4];
-    for chunk in scores.as_mut_slice().chunks_mut(CHUNK / 4) {
-        file.read_exact(buffer[..chunk.len()].as_flattened_mut())?;
-        for (score, &bytes) in chunk.iter_mut().zip(&buffer) {
-            *score = sign
-                * if big_endian { f32::from_be_bytes(bytes) } else { f32::from_le_bytes(bytes) };
+    let mut buffer = vec![[0; 4]; CHUNK];
+    header.matrix(|scores, count| {
+        while scores.len() < count {
+            let chunk = &mut buffer[..CHUNK.min(count - scores.len())];
+            file.read_exact(chunk.as_flattened_mut())?;
+            scores.extend(chunk.iter().map(|&bytes| {
+                sign * if big_endian {
+                    f32::from_be_bytes(bytes)
+                } else {
+                    f32::from_le_bytes(bytes)
+                }
+            }));
         }
-    }
-    Ok(scores)
+        Ok(())
+    })
 }
 
 /// Reads a mask. Only its `MB` line is relied on, since writers differ in what precedes that.
@@ -58,9 +63,7 @@ pub fn read_mask(mut file: impl BufRead + Seek) -> Result<Matrix<u8>, FormatErro
     if !header.is_mask {
         return Err(FormatError::ScoresForMask);
     }
-    let mut mask = Matrix::zeros(header.rows, header.cols);
-    file.read_exact(mask.as_mut_slice())?;
-    Ok(mask)
+    header.matrix(|bytes, count| file.take(count as u64).read_to_end(bytes).map(drop))
 }
 
 /// [`read_scores`] from a file, which errors name.
@@ -147,6 +150,18 @@ impl Header {
             Some(needed) if needed as u64 == found => Ok(header),
             _ => Err(FormatError::BeeLength { rows, cols, found }),
         }
+    }
+
+    /// Takes the memory for the entries, if there is enough, and lets `fill` append so many.
+    fn matrix<T: Copy>(
+        &self,
+        fill: impl FnOnce(&mut Vec<T>, usize) -> io::Result<()>,
+    ) -> Result<Matrix<T>, FormatError> {
+        let (&Self { rows, cols, .. }, mut entries) = (self, Vec::new());
+        entries.try_reserve_exact(rows * cols).map_err(|_| FormatError::TooLarge)?;
+        fill(&mut entries, rows * cols)?;
+        let found = size_of_val(&entries[..]) as u64;
+        Matrix::new(entries, rows, cols).map_err(|_| FormatError::BeeLength { rows, cols, found })
     }
 
     /// The header, if `line` is the one that gives the shape.

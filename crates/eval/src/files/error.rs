@@ -30,6 +30,9 @@ pub enum FormatError {
     /// The file cannot be read.
     #[error("cannot be read: {0}; check the path and its permissions")]
     Read(io::Error),
+    /// The file's content does not fit in memory.
+    #[error("too large for the memory that is free; close other programs, or evaluate a part")]
+    TooLarge,
     /// The scores were read but cannot be evaluated.
     #[error(transparent)]
     Eval(#[from] EvalError),
@@ -79,7 +82,8 @@ pub enum FormatError {
     /// The first line fits no kind of list.
     #[error(
         "line {line}: not a list of scores; write `gallery-person probe-person probe-label score` on \
-         each line, or CSV with the columns probe_subject_id, bio_ref_subject_id, probe_key and score"
+         each line and `#` before any title, or CSV with the columns probe_subject_id, \
+         bio_ref_subject_id, probe_key and score"
     )]
     UnknownLayout {
         /// The first line with content.
@@ -87,7 +91,8 @@ pub enum FormatError {
     },
     /// A line has another number of fields than the first.
     #[error(
-        "line {line}: found {found} fields in place of {needed}; look for a missing field, or a separator inside one"
+        "line {line}: {needed} fields are needed, not {found}; look for a missing field, a separator \
+         inside one, or a line that is no comparison"
     )]
     Fields {
         /// The line.
@@ -98,15 +103,26 @@ pub enum FormatError {
         found: usize,
     },
     /// A line does not say whose faces were compared.
-    #[error("line {line}: a person's name is empty; name both people")]
+    #[error("line {line}: a person's name is empty; name both people, or remove the line")]
     EmptyName {
         /// The line.
         line: u64,
     },
+    /// Two names may be spellings of one.
+    #[error(
+        "{first:?} and {second:?} look like one person, and the first has no genuine score; spell \
+         them alike or, if they are two people, rename one"
+    )]
+    Lookalikes {
+        /// The name that is never compared with itself.
+        first: String,
+        /// The other.
+        second: String,
+    },
     /// A score is no usable number.
     #[error(
         "line {line}: {text:?} is not a score; write a number such as 0.83, or for a failed comparison \
-         -inf (inf among distances)"
+         -inf (inf among distances), or remove the line"
     )]
     Score {
         /// The line.
@@ -118,6 +134,6 @@ pub enum FormatError {
 
 impl From<io::Error> for FormatError {
     fn from(error: io::Error) -> Self {
-        Self::Read(error)
+        if error.kind() == io::ErrorKind::OutOfMemory { Self::TooLarge } else { Self::Read(error) }
     }
 }

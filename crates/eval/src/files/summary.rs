@@ -1,9 +1,8 @@
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::path::Path;
 
-use super::bee;
-use super::bob::ScoreList;
 use super::error::{FileError, FormatError, with_file};
+use super::{bee, bob};
 use crate::{Cmc, Comparisons, EvalError, Histograms, OperatingPoint, Roc};
 
 const BINS: usize = 60;
@@ -46,7 +45,10 @@ impl Summary {
                     Ok(Self::new(roc, cmc, pairs.histograms(BINS)?)?)
                 }
                 (false, None) => {
-                    let list = ScoreList::from_stream(file, distances)?;
+                    let mut bytes = Vec::new();
+                    file.read_to_end(&mut bytes)?;
+                    let list = bob::read(&bytes, distances)?;
+                    drop(bytes);
                     let (genuine, impostor) = (list.genuine(), list.impostor());
                     let histograms = Histograms::new(&genuine, &impostor, BINS)?;
                     Ok(Self::new(Roc::new(&genuine, &impostor)?, list.cmc().ok(), histograms)?)

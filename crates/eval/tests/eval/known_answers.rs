@@ -1,4 +1,4 @@
-//! Small cases worked out by hand, many of them faults reported against other tools.
+//! Small cases with known answers, many of them faults reported against other tools.
 
 use gaborface_eval::*;
 use gaborface_tensor::Matrix;
@@ -121,22 +121,6 @@ fn mcnemar_sums_the_binomial_tail() {
     assert!((test(2, 8) - 2.0 * (1.0 + 10.0 + 45.0) / 1024.0).abs() < 1e-12);
     // By the normal approximation, z = 99 / √3000 and p = 0.0707.
     assert!((test(1550, 1450) - 0.0707).abs() < 1e-4);
-}
-
-#[test]
-fn a_fold_is_decided_by_the_threshold_of_the_others() {
-    let fold = |same, different| {
-        [ScoredPair { score: same, same: true }, ScoredPair { score: different, same: false }]
-    };
-    // Each fold alone is separable, but the third lies below the others' threshold of 0.7.
-    let result = FoldAccuracy::new(&[fold(0.9, 0.05), fold(0.8, 0.6), fold(0.3, 0.1)]).unwrap();
-    assert_eq!(result.accuracies, [1.0, 0.5, 0.5]);
-    assert!((result.mean - 2.0 / 3.0).abs() + (result.standard_error - 1.0 / 6.0).abs() < 1e-12);
-    assert_eq!(FoldAccuracy::new(&[fold(0.9, 0.1)]), Err(EvalError::Folds));
-    assert_eq!(
-        FoldAccuracy::new(&[fold(0.9, 0.1), fold(f32::NAN, 0.1)]),
-        Err(EvalError::NotANumber)
-    );
 }
 
 #[test]

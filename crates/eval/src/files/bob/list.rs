@@ -1,5 +1,7 @@
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::cmc::Search;
 use crate::{Cmc, EvalError};
 
@@ -25,7 +27,7 @@ impl Entry {
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct ScoreList {
     entries: Vec<Entry>,
-    /// A number for each name and label.
+    /// A number for each name and label, with its accents composed.
     numbers: HashMap<String, u32>,
 }
 
@@ -38,14 +40,38 @@ impl ScoreList {
         score: f32,
     ) {
         let [gallery_person, probe_person, probe_label] =
-            [gallery_person, probe_person, probe_label].map(|name| {
-                self.numbers.get(name).copied().unwrap_or_else(|| {
-                    let next = self.numbers.len() as u32;
-                    self.numbers.insert(name.into(), next);
-                    next
-                })
-            });
+            [gallery_person, probe_person, probe_label].map(|name| self.number(name));
         self.entries.push(Entry { probe_person, probe_label, gallery_person, score });
+    }
+
+    fn number(&mut self, name: &str) -> u32 {
+        self.numbers.get(name).copied().unwrap_or_else(|| {
+            let next = self.numbers.len() as u32;
+            let composed = if name.is_ascii() { name.to_owned() } else { name.nfc().collect() };
+            *self.numbers.entry(composed).or_insert(next)
+        })
+    }
+
+    /// Two people whose names look alike, and of whom one has no genuine score.
+    pub(super) fn doubtful_names(&self) -> Option<[String; 2]> {
+        // `None` for a label that names no person.
+        let mut has_genuine = vec![None; self.numbers.len()];
+        for entry in &self.entries {
+            for person in [entry.probe_person, entry.gallery_person] {
+                *has_genuine[person as usize].get_or_insert(false) |= entry.is_genuine();
+            }
+        }
+        let person = |(name, &number): (&String, &u32)| {
+            has_genuine[number as usize].map(|has_genuine| (look(name), has_genuine, name.clone()))
+        };
+        let mut people: Vec<_> = self.numbers.iter().filter_map(person).collect();
+        people.sort_unstable();
+        people.windows(2).find_map(|pair| match pair {
+            [(one, false, first), (other, _, second)] if one == other => {
+                Some([first, second].map(String::clone))
+            }
+            _ => None,
+        })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -84,4 +110,10 @@ impl ScoreList {
         }
         Cmc::of_contested(searches, most_people)
     }
+}
+
+/// A name without what typing, spreadsheets and the joining of files add or lose.
+fn look(name: &str) -> String {
+    let name = name.trim_start_matches(['\u{feff}', '0']).trim_end_matches('.');
+    name.nfkc().flat_map(char::to_lowercase).collect()
 }

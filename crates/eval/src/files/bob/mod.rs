@@ -1,5 +1,8 @@
 //! The score lists of Idiap's Bob: one comparison a line, genuine when the two people's names are
-//! equal as text (`007` is not `7`).
+//! equal as text, however their accents are encoded.
+//!
+//! Names such as `Ada` and `ADA`, or `007` and `7`, are two people if each has a genuine score.
+//! Otherwise one may be a slip for the other, and the list is refused.
 //!
 //! ```
 //! use gaborface_eval::files::bob;
@@ -15,7 +18,7 @@ mod read;
 mod write;
 
 pub use list::ScoreList;
-pub use read::{load, read};
+pub use read::read;
 pub use write::{Layout, write};
 
 /// One line of a list.

@@ -1,8 +1,5 @@
-use std::io::Read;
-use std::path::Path;
-
 use super::ScoreList;
-use crate::files::error::{FileError, FormatError, with_file};
+use crate::files::FormatError;
 
 /// The lines that are searched for a CSV header, which may stand below a title.
 const HEADER_LINES: usize = 50;
@@ -11,7 +8,8 @@ const HEADER_LINES: usize = 50;
 /// negated, so that higher means more alike. Scores are rounded to `f32`.
 ///
 /// The text is UTF-8, or UTF-16 with a byte order mark. CSV may use commas, tabs, bars or
-/// semicolons, the last also with decimal commas. Elsewhere, lines that start with `#` are comments.
+/// semicolons, the last also with decimal commas. In columns, lines that start with `#` are
+/// comments, and names may hold spaces if tabs stand between them.
 pub fn read(bytes: &[u8], distances: bool) -> Result<ScoreList, FormatError> {
     let (mut text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed || text.contains('\0') {
@@ -25,22 +23,10 @@ pub fn read(bytes: &[u8], distances: bool) -> Result<ScoreList, FormatError> {
         Some(header) => read_csv(&text, header, sign)?,
         None => read_columns(&text, sign)?,
     };
-    if list.is_empty() { Err(FormatError::Empty) } else { Ok(list) }
-}
-
-/// [`read`] from a file, which errors name.
-pub fn load(path: impl AsRef<Path>, distances: bool) -> Result<ScoreList, FileError> {
-    with_file(path.as_ref(), |file| ScoreList::from_stream(file, distances))
-}
-
-impl ScoreList {
-    pub(in crate::files) fn from_stream(
-        mut file: impl Read,
-        distances: bool,
-    ) -> Result<Self, FormatError> {
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        read(&bytes, distances)
+    match list.doubtful_names() {
+        _ if list.is_empty() => Err(FormatError::Empty),
+        Some([first, second]) => Err(FormatError::Lookalikes { first, second }),
+        None => Ok(list),
     }
 }
 
@@ -48,7 +34,11 @@ fn read_columns(text: &str, sign: f32) -> Result<ScoreList, FormatError> {
     let (mut list, mut fields, mut first_count) = (ScoreList::default(), Vec::new(), None);
     for (line, content) in (1..).zip(text.lines()) {
         fields.clear();
-        fields.extend(content.split_whitespace());
+        fields.extend(content.split('\t').map(str::trim).filter(|field| !field.is_empty()));
+        if fields.len() < 4 {
+            fields.clear();
+            fields.extend(content.split_whitespace());
+        }
         if fields.first().is_none_or(|field| field.starts_with('#')) {
             continue;
         }
@@ -136,7 +126,7 @@ fn read_csv(text: &str, header: Header, sign: f32) -> Result<ScoreList, FormatEr
 }
 
 fn parse_score(text: &str, sign: f32, line: u64) -> Result<f32, FormatError> {
-    let score =
-        text.parse::<f32>().ok().map(|score| sign * score).filter(|&score| score < f32::INFINITY);
+    let number = text.parse::<f32>().or_else(|_| text.replace('−', "-").parse()).ok();
+    let score = number.map(|score| sign * score).filter(|&score| score < f32::INFINITY);
     score.ok_or_else(|| FormatError::Score { line, text: text.chars().take(40).collect() })
 }

@@ -3,6 +3,9 @@ use std::io::{self, BufWriter, Write};
 
 use super::Record;
 
+/// A spreadsheet runs a cell that starts with one of these.
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
 /// The forms of a list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -16,8 +19,10 @@ pub enum Layout {
 
 /// Writes `records` as they come, with the digits needed to read each score back exactly.
 ///
-/// Awkward names are respelt, in ways that keep different names different. In CSV, an apostrophe
-/// guards a formula or outer white space. In columns, white space, `#` and `%` are percent-encoded.
+/// Awkward names are respelt, in ways that keep different names different. `%` and control
+/// characters are percent-encoded. In columns, so are white space, separators and whatever would
+/// start a comment or a spreadsheet's formula. In CSV, an apostrophe guards a formula or outer
+/// white space.
 pub fn write<'a>(
     out: impl Write,
     layout: Layout,
@@ -63,30 +68,41 @@ fn write_csv<'a>(out: impl Write, records: impl IntoIterator<Item = Record<'a>>)
     out.flush()
 }
 
-/// `name` as one word that starts no comment.
+/// `name` as one word that starts neither a comment nor a formula.
 fn word(name: &str) -> Cow<'_, str> {
-    let is_special = |character: char| {
-        character.is_whitespace() || character.is_control() || "%#".contains(character)
+    let is_special = |place, character: char| {
+        character.is_whitespace()
+            || matches!(character, '#' | ',' | ';' | '|' | '"' | '\u{feff}')
+            || place == 0 && FORMULA_STARTS.contains(&character)
     };
-    if name.is_empty() {
-        return "%".into();
-    } else if !name.contains(is_special) {
-        return name.into();
-    }
-    let spell = |character: char| match character.to_string() {
-        text if is_special(character) => text.bytes().map(|byte| format!("%{byte:02X}")).collect(),
-        text => text,
-    };
-    name.chars().map(spell).collect()
+    if name.is_empty() { "%".into() } else { percent_encoded(name, is_special) }
 }
 
 /// `name` as a cell that a spreadsheet will not run and a reader will not trim.
 fn inert(name: &str) -> Cow<'_, str> {
-    let guard = |end: Option<char>, special: &str| {
-        if end.is_none_or(|end| end.is_whitespace() || special.contains(end)) { "'" } else { "" }
-    };
-    match (guard(name.chars().next(), "'=+-@"), guard(name.chars().next_back(), "'")) {
-        ("", "") => name.into(),
-        (before, after) => [before, name, after].concat().into(),
+    let name = percent_encoded(name, |_, _| false);
+    let is_guarded = |end: char| end.is_whitespace() || end == '\'';
+    let before =
+        name.is_empty() || name.starts_with(is_guarded) || name.starts_with(FORMULA_STARTS);
+    match [before, name.ends_with(is_guarded)].map(|guard| if guard { "'" } else { "" }) {
+        ["", ""] => name,
+        [before, after] => [before, &name, after].concat().into(),
     }
+}
+
+/// Encodes `%`, control characters and those that are special at their place in `name`.
+fn percent_encoded(name: &str, is_special: impl Fn(usize, char) -> bool) -> Cow<'_, str> {
+    let is_encoded = |(place, character): (usize, char)| {
+        character == '%' || character.is_control() || is_special(place, character)
+    };
+    if !name.char_indices().any(is_encoded) {
+        return name.into();
+    }
+    let spell = |(place, character): (usize, char)| match character.to_string() {
+        text if is_encoded((place, character)) => {
+            text.bytes().map(|byte| format!("%{byte:02X}")).collect()
+        }
+        text => text,
+    };
+    name.char_indices().map(spell).collect()
 }
