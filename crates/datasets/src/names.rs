@@ -7,10 +7,14 @@ use sha2::{Digest, Sha256};
 
 use crate::Error;
 
+/// Whether `letter` may stand between fields.
+pub(crate) fn separates(letter: char) -> bool {
+    letter.is_whitespace() || ",;|\"".contains(letter)
+}
+
 /// The fields of each line that has any and is no comment, with the line's number.
 pub(crate) fn fields(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
-    let separates = |letter: char| letter.is_whitespace() || ",;|\"".contains(letter);
-    let split = move |line| str::split(line, separates).filter(|field| !field.is_empty()).collect();
+    let split = |line| str::split(line, separates).filter(|field| !field.is_empty()).collect();
     let lines = (1..).zip(text.lines().map(split));
     lines.filter(|(_, fields): &(_, Vec<&str>)| {
         fields.first().is_some_and(|first| !first.starts_with('#'))
@@ -23,9 +27,13 @@ pub(crate) fn bare(field: &str) -> String {
     name.split('.').next().unwrap_or(name).to_lowercase()
 }
 
-/// Whether `text` starts with the five digits of a FERET or FRGC subject, and goes on.
-pub(crate) fn starts_with_subject(text: &str) -> bool {
-    text.len() > 5 && text.as_bytes()[..5].iter().all(u8::is_ascii_digit)
+/// Whether a [`bare`] field is near enough to a FERET or FRGC image's name to be meant as one.
+pub(crate) fn resembles_name(field: &str) -> bool {
+    let digits = field.chars().take_while(|letter| letter.is_numeric()).count();
+    let has_subject = digits >= 5 && field.chars().count() > 5;
+    let has_date =
+        field.split('_').skip(1).any(|part| part.len() == 6 && part.parse::<u32>().is_ok());
+    has_subject || has_date || field.starts_with("nd1r")
 }
 
 /// What `recognise` makes of the [`bare`] names in a list, in order.
@@ -52,9 +60,7 @@ pub(crate) fn parse<T>(
             let name = bare(field);
             match recognise(&name) {
                 Some(name) => names.push(name),
-                None if starts_with_subject(&name) || name.starts_with("nd1r") => {
-                    return Err(fault(field));
-                }
+                None if resembles_name(&name) => return Err(fault(field)),
                 None => {}
             }
         }

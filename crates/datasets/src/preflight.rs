@@ -3,6 +3,9 @@ use std::fmt;
 /// How many names a summary shows of each kind.
 const NAMES_SHOWN: usize = 8;
 
+const NOT_COMPARABLE: &str =
+    "this is a different protocol, so its figures cannot be compared with published ones";
+
 /// What a copy of a database holds, against what its protocol expects. It prints as a summary.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Preflight {
@@ -33,7 +36,7 @@ pub struct Count {
 
 impl Count {
     /// Whether the count is known to differ from the published one.
-    pub fn differs(&self) -> bool {
+    fn differs(&self) -> bool {
         self.expected.is_some_and(|expected| expected != self.found)
     }
 }
@@ -58,7 +61,8 @@ impl Preflight {
         !self.counts.iter().any(Count::differs) && self.digests.iter().all(|digest| digest.matches)
     }
 
-    /// One sentence for each departure from the published protocol, then the notes.
+    /// One sentence for each departure from the published protocol and one for what follows from
+    /// them, then the gaps and the notes.
     pub fn warnings(&self) -> Vec<String> {
         let counts = self.counts.iter().filter(|count| count.differs()).map(|count| {
             let expected = count.expected.unwrap_or_default();
@@ -76,7 +80,8 @@ impl Preflight {
             let more = if ids.len() > NAMES_SHOWN { ", …" } else { "" };
             format!("{what}: {} ({shown}{more})", ids.len())
         });
-        counts.chain(digests).chain(gaps).chain(self.notes.iter().cloned()).collect()
+        let verdict = (!self.is_as_published()).then(|| NOT_COMPARABLE.to_owned());
+        counts.chain(digests).chain(verdict).chain(gaps).chain(self.notes.iter().cloned()).collect()
     }
 
     pub(crate) fn count(&mut self, name: &str, found: usize, expected: Option<usize>) {

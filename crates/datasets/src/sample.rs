@@ -2,6 +2,9 @@ use std::path::PathBuf;
 
 use gaborface_tensor::{Eyes, Point};
 
+/// No coordinate, in pixels, is as large as this.
+const FARTHEST: f32 = 1e6;
+
 /// One image of a database.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sample {
@@ -15,9 +18,9 @@ pub struct Sample {
     pub eyes: Option<Eyes>,
 }
 
-/// The point whose coordinates are written `x` and `y`, if both are finite numbers.
+/// The point whose coordinates are written `x` and `y`, if both could be a photo's.
 pub(crate) fn parse_point(x: &str, y: &str) -> Option<Point> {
-    let parse = |text: &str| text.trim().parse().ok().filter(|value: &f32| value.is_finite());
+    let parse = |text: &str| text.trim().parse().ok().filter(|value: &f32| value.abs() < FARTHEST);
     Some(Point::new(parse(x)?, parse(y)?))
 }
 

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use gaborface_io::read_text;
-use gaborface_tensor::Eyes;
+use gaborface_tensor::{Eyes, Point};
 
 use super::lists::is_image_name;
 use crate::locate::stem_and_extensions;
-use crate::names::{bare, fields, starts_with_subject};
+use crate::names::{bare, fields, resembles_name, separates};
 use crate::sample::{annotated_eyes, parse_point};
 use crate::{Error, Sample};
 
@@ -89,31 +89,27 @@ pub fn parse_ground_truth(path: &Path, text: &str) -> Result<Option<Eyes>, Error
 
 /// Parses `text`, the content of CSU's coordinate file at `path`, into eyes by image name.
 ///
-/// Lines are `name x1 y1 x2 y2`, and may go on to the nose and the mouth.
+/// Lines are `name x1 y1 x2 y2`, and may go on to the nose and the mouth. Commas, bars or
+/// semicolons may take the place of white space, the last also with decimal commas.
 pub fn parse_coordinates(path: &Path, text: &str) -> Result<HashMap<String, Eyes>, Error> {
-    let is_title = |(_, fields): &(_, Vec<&str>)| {
-        !fields.iter().any(|field| starts_with_subject(&bare(field)))
-    };
+    let is_title =
+        |(_, fields): &(_, Vec<&str>)| !fields.iter().any(|field| resembles_name(&bare(field)));
     let lines: Vec<_> = text.lines().collect();
     let mut eyes = HashMap::new();
     for (line, fields) in fields(text).skip_while(is_title) {
+        let fault = |problem| Error::malformed(path, line, problem);
         let name = bare(fields[0]);
-        // Commas separate fields, so a decimal comma would shift the columns: it is refused.
-        let has_decimal_comma = mixes_separators(lines[line - 1]);
-        let points = match fields[1..] {
-            [x1, y1, x2, y2, ..] if is_image_name(&name) => {
-                parse_point(x1, y1).zip(parse_point(x2, y2))
-            }
-            _ => None,
-        };
-        let (first, second) = points.filter(|_| !has_decimal_comma).ok_or_else(|| {
-            Error::malformed(
-                path,
-                line,
-                "expected `name x1 y1 x2 y2`, with decimal points; correct the line",
+        let points = eye_points(lines[line - 1]).filter(|_| is_image_name(&name)).ok_or_else(|| {
+            fault(
+                "expected an image's name and `x1 y1 x2 y2`, then both the nose and the mouth or \
+                 neither, with decimal points; correct or remove the line",
             )
         })?;
-        eyes.extend(annotated_eyes([Some(first), Some(second)]).map(|found| (name, found)));
+        if let Some(found) = annotated_eyes(points.map(Some))
+            && eyes.insert(name, found).is_some_and(|earlier| earlier != found)
+        {
+            return Err(fault("an earlier line gives this image other eyes; remove one of them"));
+        }
     }
     if eyes.is_empty() {
         return Err(Error::malformed(path, 1, "no eyes are listed; write `name x1 y1 x2 y2`"));
@@ -121,7 +117,25 @@ pub fn parse_coordinates(path: &Path, text: &str) -> Result<HashMap<String, Eyes
     Ok(eyes)
 }
 
-/// Whether `line` has commas as well as another separator.
-fn mixes_separators(line: &str) -> bool {
-    line.trim().replace(", ", ",").contains([' ', '\t', ';', '"']) && line.contains(',')
+/// The first two points after the name in `line`.
+fn eye_points(line: &str) -> Option<[Point; 2]> {
+    let after_name =
+        line.trim_start_matches(separates).trim_start_matches(|letter| !separates(letter));
+    let rest = after_name.trim_start_matches('"').trim_start();
+    let cells: Vec<String> = match rest.chars().next()? {
+        ';' => rest[1..].split(';').map(|cell| cell.replace(',', ".")).collect(),
+        separator @ (',' | '|') => rest[1..].split(separator).map(str::to_owned).collect(),
+        _ => rest.split_whitespace().map(str::to_owned).collect(),
+    };
+    let cells: Vec<&str> = cells.iter().map(|cell| unquoted(cell.trim())).collect();
+    // With any other count a number was lost, and those after it may have moved up.
+    let numbers = cells.iter().take_while(|cell| cell.parse::<f32>().is_ok()).count();
+    match (numbers, &cells[..]) {
+        (4 | 8.., [x1, y1, x2, y2, ..]) => Some([parse_point(x1, y1)?, parse_point(x2, y2)?]),
+        _ => None,
+    }
+}
+
+fn unquoted(cell: &str) -> &str {
+    cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell)
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use gaborface_io::read_text;
 
 use self::layout::{Images, Lists};
-pub use self::training::Training;
+pub use self::training::{Training, parse_training_list};
 pub use self::xml::{Signature, parse_metadata, parse_signature_set};
 use crate::roster::{Framing, Roster};
 use crate::{Error, Preflight, Sample, names};

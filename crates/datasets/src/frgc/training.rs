@@ -48,7 +48,9 @@ impl Training {
                 published(None, Some(12_776)),
                 published(None, Some(222)),
             ),
-            (Self::List(path), _) => (listed(path, &candidates)?, None, None),
+            (Self::List(path), _) => {
+                (parse_training_list(path, &read_text(path)?, &candidates)?, None, None)
+            }
         };
         if (self, version) == (&Self::Standard, Version::Two) {
             let note =
@@ -83,9 +85,15 @@ fn half(samples: &[Sample]) -> Vec<usize> {
     chosen
 }
 
-/// Only images of the training set are accepted, so that a list cannot train on test images.
-fn listed(path: &Path, samples: &[Sample]) -> Result<Vec<usize>, Error> {
-    let mut text = read_text(path)?;
+/// Parses `text`, the content of the [`Training::List`] at `path`, into positions in `samples`.
+///
+/// Any other image is an error, so that a list cannot train on test images.
+pub fn parse_training_list(
+    path: &Path,
+    text: &str,
+    samples: &[Sample],
+) -> Result<Vec<usize>, Error> {
+    let mut text = text.to_owned();
     if text.trim_start().starts_with('<') {
         text = parse_signature_set(path, &text)?
             .into_iter()

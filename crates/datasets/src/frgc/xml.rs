@@ -39,6 +39,9 @@ pub fn parse_signature_set(path: &Path, text: &str) -> Result<Vec<Signature>, Er
         }
         Ok(())
     })?;
+    if signatures.is_empty() {
+        return Err(damaged(path, 1, "no <presentation> lists an image"));
+    }
     Ok(signatures)
 }
 
@@ -63,6 +66,13 @@ pub fn parse_metadata(path: &Path, text: &str) -> Result<HashMap<String, Eyes>, 
         eyes.extend(annotated_eyes(points).map(|found| (recording.clone(), found)));
         Ok(())
     })?;
+    if eyes.is_empty() {
+        return Err(damaged(
+            path,
+            1,
+            "no <Recording> has a <LeftEyeCenter> and a <RightEyeCenter>",
+        ));
+    }
     Ok(eyes)
 }
 
@@ -90,7 +100,11 @@ fn visit_elements(
     };
     let read = text.bytes().take(reader.buffer_position() as usize);
     let line = 1 + read.filter(|&byte| byte == b'\n').count();
-    Err(Error::malformed(path, line, format!("{problem}; restore the file from the distribution")))
+    Err(damaged(path, line, &problem))
+}
+
+fn damaged(path: &Path, line: usize, problem: &str) -> Error {
+    Error::malformed(path, line, format!("{problem}; restore the file from the distribution"))
 }
 
 fn attribute(element: &BytesStart, name: &str) -> Result<String, String> {

@@ -12,6 +12,7 @@ use std::path::Path;
 use gaborface_tensor::{Eyes, Point};
 
 use self::images::Images;
+use self::lists::Person;
 use crate::{Error, Preflight, Sample};
 
 /// Where LFW-a puts the eyes.
@@ -41,15 +42,16 @@ impl LfwOpen {
     /// Reads the copy at, below or above `folder`.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let images = Images::find(folder.as_ref())?;
-        let samples = |list, fewest| -> Result<Vec<Sample>, Error> {
-            let people = lists::people(&images.list(list)?)?.into_iter();
-            let people = people.filter(|person| person.images >= fewest);
-            Ok(people.flat_map(|person| images.first(&person, MOST_IMAGES)).collect())
+        let trained = lists::people(&images.list("peopleDevTrain.txt")?, &[])?;
+        let tested = lists::people(&images.list("peopleDevTest.txt")?, &trained)?;
+        let samples = |people: &[Person], fewest| -> Vec<Sample> {
+            let people = people.iter().filter(|person| person.images >= fewest);
+            people.flat_map(|person| images.first(person, MOST_IMAGES)).collect()
         };
         let mut roster = images.roster();
-        let training = roster.training_set(Some(5_221), samples("peopleDevTrain.txt", 2)?)?;
+        let training = roster.training_set(Some(5_221), samples(&trained, 2))?;
         roster.count_people("training people", &training, Some(1_184));
-        let test = roster.test_set("test", Some(3_375), samples("peopleDevTest.txt", 1)?)?;
+        let test = roster.test_set("test", Some(3_375), samples(&tested, 1))?;
         roster.count_people("test people", &test, Some(1_711));
 
         let is_first = |&index: &usize| roster.samples[index].id.ends_with("_0001");
@@ -100,7 +102,7 @@ impl LfwFolds {
     /// Reads the copy at, below or above `folder`.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let images = Images::find(folder.as_ref())?;
-        let people = lists::people(&images.list("people.txt")?)?;
+        let people = lists::people(&images.list("people.txt")?, &[])?;
         let fold_of: HashMap<_, _> =
             people.iter().map(|person| (&*person.name, person.fold)).collect();
         let pairs = lists::pairs(&images.list("pairs.txt")?, &fold_of)?;
@@ -123,11 +125,5 @@ impl LfwFolds {
             folds[fold_of[person(first)]].pairs.push(Pair { first, second, same });
         }
         Ok(Self { samples: roster.samples, folds, preflight: roster.preflight })
-    }
-
-    /// The images of every fold but `tested`.
-    pub fn training(&self, tested: usize) -> Vec<usize> {
-        let others = self.folds.iter().enumerate().filter(|&(index, _)| index != tested);
-        others.flat_map(|(_, fold)| fold.images.iter().copied()).collect()
     }
 }

@@ -50,7 +50,7 @@ fn folds_keep_their_pairs_and_never_share_a_person() {
     let folder = copy(&[("lfw-a", GREY)]);
     fs::remove_file(folder.path().join("lfw-a/Ada/Ada_0022.jpg")).unwrap();
     let lfw = LfwFolds::open(&folder).unwrap();
-    assert_eq!((lfw.training(0).len(), lfw.training(1).len()), (3, 22));
+    assert_eq!((lfw.folds[0].images.len(), lfw.folds[1].images.len()), (22, 3));
     for fold in &lfw.folds {
         assert_eq!(fold.pairs.iter().map(|pair| pair.same).collect::<Vec<_>>(), [true, false]);
     }
@@ -63,4 +63,21 @@ fn folds_keep_their_pairs_and_never_share_a_person() {
             .to_string()
             .contains("line 2: the pair is not within one fold")
     );
+}
+
+#[test]
+fn a_header_is_passed_over_and_a_repeated_or_unknown_person_is_refused() {
+    let folder = copy(&[("lfw-a", GREY)]);
+    put(&folder, "peopleDevTest.txt", "Test people\r\nname,images\r\nCy,2\r\nDi,1\r\n");
+    assert_eq!(LfwOpen::open(&folder).unwrap().test.len(), 3);
+    for (list, problem) in [
+        ("Cy 2\nAda 1\n", "line 2: `Ada` has been listed before"),
+        ("Cy 2\nCy 2\n", "line 2: `Cy` has been listed before"),
+        ("", "line 1: nobody is listed"),
+    ] {
+        put(&folder, "peopleDevTest.txt", list);
+        assert!(LfwOpen::open(&folder).unwrap_err().to_string().contains(problem), "{problem}");
+    }
+    put(&folder, "pairs.txt", "Ada 1 BO 1\n");
+    assert!(LfwFolds::open(&folder).unwrap_err().to_string().contains("`BO` is not in people.txt"));
 }

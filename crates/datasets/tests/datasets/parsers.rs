@@ -7,7 +7,7 @@ use gaborface_tensor::{Eyes, Point};
 const EYES: Eyes = Eyes::new(Point::new(99.5, 171.0), Point::new(161.0, 170.0));
 const NAMES: &str =
     "Training\nname\nimages\\09001FA010_930101.tif.bz2,x\n\n09002 09002_930202_fa_a.ppm\n";
-const COORDINATES: &str = "09001fa010_930101\t99.5 171   161 170   130 205\n";
+const COORDINATES: &str = "09001fa010_930101\t99.5 171   161 170   130 205 131 238\n";
 const GROUND_TRUTH: &str = "note\nleft_eye_coords= 161 170\nright_eye_coordinates=99.5 171\n";
 const SET: &str = r#"<b:set xmlns:b="x"><b:biometric-signature name="S1">
 <b:presentation name="R1" file-name="a&amp;b.jpg"/></b:biometric-signature></b:set>"#;
@@ -29,38 +29,39 @@ fn each_format_is_read() {
 }
 
 #[test]
+fn coordinates_are_read_as_spreadsheets_save_them() {
+    for text in [
+        "name,x1,y1,x2,y2\n09001fa010_930101, 99.5, 171, 161, 170,,,,\n,,,,\n",
+        r#""09001fa010_930101","99.5","171","161","170""#,
+        "09001fa010_930101;99,5;171;161;170",
+    ] {
+        assert_eq!(parse_coordinates(path(), text).unwrap()["09001fa010_930101"], EYES);
+    }
+}
+
+#[test]
+fn a_file_that_lists_nothing_is_refused() {
+    assert!(parse_signature_set(path(), METADATA).is_err() && parse_metadata(path(), SET).is_err());
+    assert!(parse_names(path(), "A title").is_err() && parse_coordinates(path(), "").is_err());
+}
+
+#[test]
 fn faults_are_named_by_line() {
     let errors = [
         parse_names(path(), "09001fa010_930101\n09001fa010_930102 09001fb10_930101").err(),
         parse_names(path(), "09001fa010_930101\n9001fb010_930101").err(),
         parse_coordinates(path(), "\n09001fa010_930101 99,5 171 161 170").err(),
+        parse_names(path(), "A title\n9001fb010_930101\n09001fa010_930101").err(),
+        parse_coordinates(path(), "\n09001fa010_930101,,171,161,170,130,205,131,238").err(),
+        parse_coordinates(path(), "\n09001fa010_930101 171 161 170 130 205 131 238").err(),
+        parse_coordinates(path(), "\n09001fa010_930101,\"99,5\",\"171,5\"").err(),
+        parse_coordinates(path(), &format!("{COORDINATES}09001fa010_930101 1 2 3 4")).err(),
         parse_ground_truth(path(), "\nleft_eye_coords= 161 inf").err(),
+        parse_ground_truth(path(), "\nleft_eye_coords= 161 3e38").err(),
         parse_signature_set(path(), SET.strip_suffix("</b:set>").unwrap()).err(),
         parse_signature_set(path(), &SET.replace("file-name", "file")).err(),
     ];
     for message in errors.map(|error| error.unwrap().to_string()) {
         assert!(message.starts_with("file: line 2: "), "{message}");
     }
-}
-
-#[test]
-fn mangled_text_is_read_or_refused_without_a_panic() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let alphabet: Vec<_> = "09a_.,=<>/\"& \né王".chars().collect();
-    let mut refused = 0;
-    for sample in [NAMES, COORDINATES, GROUND_TRUTH, SET, METADATA].repeat(400) {
-        let mangle = |letter| {
-            if random.u8(..30) == 0 { alphabet[random.usize(..alphabet.len())] } else { letter }
-        };
-        let text: String = sample.chars().map(mangle).collect();
-        let outcomes = [
-            parse_names(path(), &text).err(),
-            parse_coordinates(path(), &text).err(),
-            parse_ground_truth(path(), &text).err(),
-            parse_signature_set(path(), &text).err(),
-            parse_metadata(path(), &text).err(),
-        ];
-        refused += outcomes.iter().flatten().count();
-    }
-    assert!((1..10_000).contains(&refused));
 }

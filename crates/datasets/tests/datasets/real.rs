@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use gaborface_datasets::feret::parse_coordinates;
 use gaborface_datasets::frgc::parse_signature_set;
 use gaborface_datasets::{LfwFolds, LfwOpen, Orl, YaleB};
 
@@ -30,4 +31,12 @@ fn frgcs_own_signature_sets_parse() {
         let set = parse_signature_set(&path, &gaborface_io::read_text(&path).unwrap()).unwrap();
         assert_eq!(set.len(), expected);
     }
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn csus_own_coordinates_parse() {
+    let path = data("protocols/csu-faceideval-5.0/coords.3368");
+    let eyes = parse_coordinates(&path, &gaborface_io::read_text(&path).unwrap()).unwrap();
+    assert_eq!(eyes.len(), 3_368);
 }

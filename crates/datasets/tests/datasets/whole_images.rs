@@ -34,7 +34,9 @@ fn orl_splits_wrap_round_and_keep_a_missing_image() {
     assert_eq!(orl.splits[9].training, [0, 9, 10, 19, 20, 29]);
     assert!(orl.splits.iter().all(|split| split.probes.len() == 24));
     assert_eq!(orl.preflight.missing_files, ["s2/3"]);
-    assert!(orl.preflight.to_string().contains("people: 3, but the published protocol has 40"));
+    let warnings = orl.preflight.warnings();
+    assert_eq!(warnings[1], "people: 3, but the published protocol has 40");
+    assert!(warnings[2].contains("cannot be compared with published"));
 }
 
 #[test]
@@ -54,6 +56,7 @@ fn yale_is_divided_by_light_and_tells_litter_and_bad_files_from_missing_ones() {
     let yale = YaleB::open(&folder).unwrap();
     assert_eq!(yale.subsets.map(|subset| subset.len()), [2, 2, 2, 1, 2]);
     assert_eq!(yale.preflight.missing_files, ["yaleB02_P00A+130E+20"]);
+    assert!(yale.preflight.to_string().contains("cannot be compared with published"));
 
     put(&folder, "CroppedYale/yaleB01/yaleB01_P01A+000E+00.pgm", "");
     assert!(matches!(YaleB::open(&folder), Err(Error::WrongEdition { .. })));
