@@ -160,11 +160,8 @@ pub(crate) fn threshold(model: &Model, rate: f64, gallery_faces: usize) -> Resul
         (_, Some((score, people))) => (score, Basis::Calibrated { people }),
         (_, None) => return Err(Error::NotCalibrated),
     };
-    if score.is_finite() {
-        Ok(Threshold { score: score as f32, basis })
-    } else {
-        Err(Error::NotCalibrated)
-    }
+    let score = score as f32;
+    if score.is_finite() { Ok(Threshold { score, basis }) } else { Err(Error::NotCalibrated) }
 }
 
 #[cfg(test)]

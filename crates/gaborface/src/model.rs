@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::calibration::Calibration;
 use crate::compact::Compact;
 use crate::curvature::CurvatureModel;
+use crate::error::require;
 use crate::face::checked;
 use crate::holistic::HolisticModel;
 use crate::maps::MapExtractor;
@@ -46,7 +47,8 @@ pub(crate) enum Learned {
 impl Model {
     pub(crate) fn new(recipe: Recipe, stored: Stored) -> Result<Self> {
         let (extractors, map_extractors) = match (&recipe.method, &stored.learned) {
-            (Method::Holistic(method), Learned::Holistic(_)) => {
+            (Method::Holistic(method), Learned::Holistic(model)) => {
+                model.classifier.check()?;
                 (method.extractors(&recipe)?, vec![])
             }
             (Method::Curvature(method), Learned::Curvature(model)) => {
@@ -58,7 +60,9 @@ impl Model {
             }
             _ => return Err(Error::recipe("its method is not the one that was trained")),
         };
-        Ok(Self { recipe, stored, extractors, map_extractors })
+        let model = Self { recipe, stored, extractors, map_extractors };
+        require(model.dimensions() > 0, "nothing was learned for it")?;
+        Ok(model)
     }
 
     /// The recipe that was trained.

@@ -29,6 +29,11 @@ impl<T: Copy> TryFrom<Unchecked<T>> for Matrix<T> {
     type Error = ShapeError;
 
     fn try_from(stored: Unchecked<T>) -> Result<Self, ShapeError> {
+        // With no columns, any number of rows would fit in no bytes.
+        ShapeError::check_length(
+            stored.rows.saturating_mul(stored.cols.max(1)),
+            stored.values.len(),
+        )?;
         Self::new(stored.values, stored.rows, stored.cols)
     }
 }

@@ -84,6 +84,12 @@ impl Classifier {
         Ok((Self { branches }, note))
     }
 
+    /// Of a stored classifier's numbers, only the shares are not checked as it is applied.
+    pub(crate) fn check(&self) -> Result<()> {
+        let valid = self.branches.iter().all(|branch| (0.0..=1.0).contains(&branch.share));
+        require(valid, "a feature set's share of the score must be from 0 to 1")
+    }
+
     /// The length of a template.
     pub fn dimensions(&self) -> usize {
         self.branches.iter().map(|branch| branch.projection.dimensions()).sum()

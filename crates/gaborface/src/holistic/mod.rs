@@ -90,7 +90,7 @@ impl Holistic {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct HolisticModel {
     reductions: Vec<Reduction>,
-    classifier: Classifier,
+    pub classifier: Classifier,
 }
 
 impl HolisticModel {

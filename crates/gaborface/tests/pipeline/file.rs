@@ -80,3 +80,29 @@ fn a_false_length_takes_no_memory() {
         assert!(matches!(problem(&with_fresh_checksum(false_length)), FileProblem::Damaged(_)));
     }
 }
+
+#[test]
+fn learned_values_that_give_no_score_are_refused_despite_a_true_checksum() {
+    let bytes = model().to_bytes().unwrap();
+    // Two counts, no notes and no calibration come before the method's number.
+    let method = 28 + u64::from_le_bytes(bytes[20..28].try_into().unwrap()) as usize + 25;
+    let spliced = |range: std::ops::Range<usize>, new: &[u8]| {
+        with_fresh_checksum([&bytes[..range.start], new, &bytes[range.end..]].concat())
+    };
+    let words =
+        |words: &[u64]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let damage = |bytes: Vec<u8>| problem(&bytes).to_string();
+    let sum = bytes.len() - 4;
+
+    assert!(damage(spliced(method + 4..sum, &words(&[0, 0]))).contains("nothing was learned"));
+    for share in [f32::NAN, -1.0, f32::MAX] {
+        assert!(damage(spliced(sum - 4..sum, &share.to_le_bytes())).contains("share"));
+    }
+    // The last matrix has one row of four values, and is given many rows of none.
+    let matrix = sum - 4 - 16 - 24;
+    assert!(damage(spliced(matrix..sum - 4, &words(&[1 << 40, 0, 0]))).contains("shape"));
+
+    let calibration = [&[1][..], &words(&[8, 1, 1e300f64.to_bits(), 0])].concat();
+    let model = Model::from_bytes(&spliced(method - 1..method, &calibration)).unwrap();
+    assert!(matches!(model.threshold(0.01, 1), Err(Error::NotCalibrated)));
+}
