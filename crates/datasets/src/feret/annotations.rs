@@ -92,17 +92,19 @@ pub fn parse_ground_truth(path: &Path, text: &str) -> Result<Option<Eyes>, Error
 /// Lines are `name x1 y1 x2 y2`, and may go on to the nose and the mouth. Commas, bars or
 /// semicolons may take the place of white space, the last also with decimal commas.
 pub fn parse_coordinates(path: &Path, text: &str) -> Result<HashMap<String, Eyes>, Error> {
-    let is_title =
-        |(_, fields): &(_, Vec<&str>)| !fields.iter().any(|field| resembles_name(&bare(field)));
     let lines: Vec<_> = text.lines().collect();
+    let is_title = |(_, fields): &(_, Vec<&str>)| {
+        let numbers = fields.iter().filter(|field| field.parse::<f32>().is_ok()).count();
+        numbers < 4 && !fields.iter().any(|field| resembles_name(&bare(field)))
+    };
     let mut eyes = HashMap::new();
     for (line, fields) in fields(text).skip_while(is_title) {
         let fault = |problem| Error::malformed(path, line, problem);
         let name = bare(fields[0]);
         let points = eye_points(lines[line - 1]).filter(|_| is_image_name(&name)).ok_or_else(|| {
             fault(
-                "expected an image's name and `x1 y1 x2 y2`, then both the nose and the mouth or \
-                 neither, with decimal points; correct or remove the line",
+                "expected `image x1 y1 x2 y2` in this order, with decimal points, then both the \
+                 nose and the mouth or neither; correct or remove the line",
             )
         })?;
         if let Some(found) = annotated_eyes(points.map(Some))

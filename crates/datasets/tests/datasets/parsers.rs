@@ -56,6 +56,7 @@ fn faults_are_named_by_line() {
         parse_coordinates(path(), "\n09001fa010_930101 171 161 170 130 205 131 238").err(),
         parse_coordinates(path(), "\n09001fa010_930101,\"99,5\",\"171,5\"").err(),
         parse_coordinates(path(), &format!("{COORDINATES}09001fa010_930101 1 2 3 4")).err(),
+        parse_coordinates(path(), &format!("A title\nmisspelt 1 2 3 4\n{COORDINATES}")).err(),
         parse_ground_truth(path(), "\nleft_eye_coords= 161 inf").err(),
         parse_ground_truth(path(), "\nleft_eye_coords= 161 3e38").err(),
         parse_signature_set(path(), SET.strip_suffix("</b:set>").unwrap()).err(),

@@ -66,7 +66,7 @@ pub enum FormatError {
     #[error("this is a list of scores, and masks apply only to BEE matrices; leave the mask out")]
     MaskUnwanted,
     /// The file is neither BEE nor text in a known encoding.
-    #[error("neither a BEE matrix nor UTF-8 text; unpack it, or save it as UTF-8")]
+    #[error("neither a BEE matrix nor UTF-8 text; unpack it, or save it as UTF-8 with no NUL")]
     NotText,
     /// A list has no lines of scores.
     #[error("holds no scores; check the program that wrote it")]
