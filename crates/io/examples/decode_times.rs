@@ -1,6 +1,7 @@
 //! Times the ways of decoding each given image:
 //! `cargo run --release -p gaborface-io --example decode_times -- photo.jpg`
 
+use std::io::{Write, stdout};
 use std::time::Instant;
 
 use gaborface_io::{Error, Photo};
@@ -16,13 +17,13 @@ fn fastest<T>(decode: impl Fn() -> Result<T, Error>) -> Result<f64, Error> {
     })
 }
 
-fn main() -> Result<(), Error> {
-    for path in std::env::args().skip(1) {
-        println!("{path}, {}", Photo::open(&path)?.size());
-        println!("  grey: {:.1} ms", fastest(|| Photo::open(&path)?.grey())?);
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    for path in std::env::args_os().skip(1) {
+        writeln!(stdout(), "{}, {}", path.display(), Photo::open(&path)?.size())?;
+        writeln!(stdout(), "  grey: {:.1} ms", fastest(|| Photo::open(&path)?.grey())?)?;
         for most in [1.0, 2.0, 4.0, 8.0] {
             let time = fastest(|| Photo::open(&path)?.rgb_reduced(most))?;
-            println!("  colour at 1/{most}: {time:.1} ms");
+            writeln!(stdout(), "  colour at 1/{most}: {time:.1} ms")?;
         }
     }
     Ok(())

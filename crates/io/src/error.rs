@@ -3,12 +3,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use gaborface_tensor::Size;
+use zune_jpeg::errors::DecodeErrors;
 
-use crate::MAX_PIXELS;
+use crate::{MAX_PIXELS, legible};
 
 /// A file could not be read or written.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", .path.display())]
+#[error("{}: {cause}", legible(.path))]
 pub struct Error {
     /// The file.
     pub path: PathBuf,
@@ -30,7 +31,10 @@ pub enum Cause {
     #[error("the file is empty; replace or remove it")]
     Empty,
     /// The content is no image of a known format.
-    #[error("not a JPEG, PNG, TIFF, BMP, GIF, WebP or PNM image; convert it to one of these")]
+    #[error(
+        "not a JPEG, PNG, TIFF, BMP, GIF, WebP or PNM image; if it is another kind, convert it \
+         with `magick IN OUT.png`"
+    )]
     NotAnImage,
     /// The image is HEIC or AVIF.
     #[error(
@@ -38,11 +42,29 @@ pub enum Cause {
          Mac with `sips -s format jpeg IN --out OUT.jpg`"
     )]
     Heic,
+    /// The file is a camera's RAW data.
+    #[error(
+        "a camera's RAW file cannot be read; export a JPEG from your photo editor, or convert it \
+         with `darktable-cli IN OUT.jpg`"
+    )]
+    Raw,
+    /// The file is a PDF.
+    #[error("a PDF cannot be read; convert its pages with `pdftoppm -jpeg IN OUT`")]
+    Pdf,
+    /// The file is a video.
+    #[error("a video cannot be read; convert it to frames with `ffmpeg -i IN -vf fps=1 %04d.jpg`")]
+    Video,
+    /// The file is a ZIP archive, as workbooks are.
+    #[error("a ZIP archive or a workbook cannot be read; unpack it, or save the list as CSV")]
+    Zip,
     /// The image ends early or breaks the rules of its format.
-    #[error("the image is truncated or damaged ({0}); restore it from the original")]
+    #[error(
+        "the image is truncated or damaged ({0}); restore it from the original or, if it looks \
+         right in a viewer, save it again from there"
+    )]
     Damaged(String),
     /// The image uses a rare feature of its format.
-    #[error("this kind of image is not supported ({0}); convert it to PNG or JPEG")]
+    #[error("this kind of image is not supported ({0}); convert it with `magick IN OUT.png`")]
     Unsupported(String),
     /// The image has more than [`MAX_PIXELS`].
     #[error("a {0} image is over the limit of {limit} megapixels; shrink it", limit = MAX_PIXELS / 1_000_000)]
@@ -50,9 +72,27 @@ pub enum Cause {
     /// A bzip2 stream holds more than an image within [`MAX_PIXELS`] would need.
     #[error("it unpacks to more than the limit of {limit} megapixels allows; shrink it", limit = MAX_PIXELS / 1_000_000)]
     UnpacksTooLarge,
+    /// There is nowhere to unpack a large bzip2 stream.
+    #[error("cannot be unpacked: {0}; free some space in the temporary folder, or run bunzip2")]
+    Unpack(io::Error),
     /// The bytes are not Unicode text.
-    #[error("not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8")]
-    NotText,
+    #[error(
+        "line {line} is not UTF-8 text, and may be in an older encoding such as Windows-1252; save \
+         the file as UTF-8, which Excel calls \"CSV UTF-8\""
+    )]
+    NotText {
+        /// The first such line, counted from 1.
+        line: u64,
+    },
+    /// The text has a zero byte.
+    #[error(
+        "line {line} is not UTF-8 text: it has a NUL character, as UTF-16 without a byte order \
+         mark does; remove it, or save the file as UTF-8"
+    )]
+    Nul {
+        /// The first such line, counted from 1.
+        line: u64,
+    },
     /// A line of a list makes no sense.
     #[error("line {line}: {problem}")]
     List {
@@ -83,7 +123,7 @@ impl Cause {
     }
 
     pub(crate) fn damaged(detail: impl Display) -> Self {
-        Self::Damaged(detail.to_string().trim().to_owned())
+        Self::Damaged(detail.to_string().trim().trim_matches('"').to_owned())
     }
 }
 
@@ -91,6 +131,15 @@ impl From<image::ImageError> for Cause {
     fn from(error: image::ImageError) -> Self {
         match error {
             image::ImageError::Unsupported(detail) => Self::Unsupported(detail.to_string()),
+            other => Self::damaged(other),
+        }
+    }
+}
+
+impl From<DecodeErrors> for Cause {
+    fn from(error: DecodeErrors) -> Self {
+        match error {
+            DecodeErrors::Unsupported(_) => Self::Unsupported(error.to_string().trim().to_owned()),
             other => Self::damaged(other),
         }
     }

@@ -19,14 +19,16 @@
 
 mod decode;
 mod error;
+mod names;
 mod npy;
 mod photos;
 mod text;
 mod write;
 
-pub use decode::{MAX_PIXELS, Photo, Reduced, Rgb, read_grey, read_rgb};
+pub use decode::{MAX_PIXELS, Photo, Reduced, Rgb, read_grey, read_rgb, to_grey};
 pub use error::{Cause, Error};
+pub use names::legible;
 pub use npy::NpyWriter;
-pub use photos::{Entry, Photos, parse_list};
+pub use photos::{Entry, Photos, is_photo, parse_list};
 pub use text::read_text;
-pub use write::{AtomicFile, save_rgb, write_file};
+pub use write::{AtomicFile, encode_rgb, save_rgb, write_file};

@@ -72,8 +72,13 @@ pub fn write_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(),
     file.commit()
 }
 
-/// Saves `image` through an [`AtomicFile`], as JPEG or PNG according to the extension of `path`.
+/// Saves `image` through an [`AtomicFile`], as [`encode_rgb`] encodes it.
 pub fn save_rgb(path: impl AsRef<Path>, image: ImageView<'_, Rgb>) -> Result<(), Error> {
+    write_file(&path, encode_rgb(&path, image)?)
+}
+
+/// The bytes of `image` as JPEG or PNG, according to the extension of `path`.
+pub fn encode_rgb(path: impl AsRef<Path>, image: ImageView<'_, Rgb>) -> Result<Vec<u8>, Error> {
     let path = path.as_ref();
     let pixels = image.to_image();
     let samples = pixels.as_slice().as_flattened();
@@ -89,5 +94,5 @@ pub fn save_rgb(path: impl AsRef<Path>, image: ImageView<'_, Rgb>) -> Result<(),
         _ => return Err(Cause::OutputFormat.at(path)),
     };
     encoded.map_err(|error| Cause::Unsupported(error.to_string()).at(path))?;
-    write_file(path, bytes)
+    Ok(bytes)
 }

@@ -7,8 +7,8 @@ use crate::Cause;
 /// How many bytes tell the formats apart.
 pub(super) const SIGNATURE_BYTES: u64 = 32;
 
-const HEIF_BRANDS: [&[u8]; 8] =
-    [b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1", b"avif"];
+const HEIF_BRANDS: [&[u8]; 9] =
+    [b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1", b"avif", b"avis"];
 
 pub(super) fn is_bzip2(bytes: &[u8]) -> bool {
     matches!(bytes, [b'B', b'Z', b'h', b'1'..=b'9', ..])
@@ -32,6 +32,13 @@ pub(super) fn identify(bytes: &[u8]) -> Result<ImageFormat, Cause> {
         [b'P', b'1'..=b'7', rest @ ..] if continues_as_pnm(rest) => Ok(ImageFormat::Pnm),
         _ if has(0, b"RIFF") && has(8, b"WEBP") => Ok(ImageFormat::WebP),
         _ if has(4, b"ftyp") && HEIF_BRANDS.iter().any(|brand| has(8, brand)) => Err(Cause::Heic),
+        _ if has(4, b"ftypcrx ") => Err(Cause::Raw),
+        // MP4 and QuickTime, AVI, and Matroska and WebM.
+        _ if has(4, b"ftyp") || has(8, b"AVI LIST") || has(0, b"\x1A\x45\xDF\xA3") => {
+            Err(Cause::Video)
+        }
+        _ if has(0, b"%PDF-") => Err(Cause::Pdf),
+        _ if has(0, b"PK\x03\x04") => Err(Cause::Zip),
         _ => Err(Cause::NotAnImage),
     }
 }

@@ -1,11 +1,12 @@
 //! Bringing a file into memory, through bzip2 if need be, without trusting its length.
 
-use std::io::{self, Read, Seek};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 
 use bzip2::read::MultiBzDecoder;
+use image::ImageFormat;
 
 use super::format::{SIGNATURE_BYTES, identify, is_bzip2};
-use super::{Header, MAX_PIXELS};
+use super::{Header, MAX_PIXELS, tiff};
 use crate::Cause;
 
 /// A file longer than this must show an acceptable header before the rest is loaded.
@@ -13,42 +14,61 @@ const HEAD_BYTES: u64 = 32 << 20;
 /// The largest image in plain 8-bit colour, with room for its metadata.
 const MAX_UNPACKED_BYTES: u64 = 3 * MAX_PIXELS as u64 + HEAD_BYTES;
 
-/// The bytes of the image in `source`.
+/// The bytes of the image in `source`. It seeks only in a large TIFF, so a pipe will do.
 pub(super) fn load(mut source: impl Read + Seek) -> Result<Vec<u8>, Cause> {
-    let mut bytes = signature(&mut source).map_err(Cause::Read)?;
-    if is_bzip2(&bytes) {
-        return unpack(source);
+    let signature = start(&mut source, SIGNATURE_BYTES).map_err(Cause::Read)?;
+    if is_bzip2(&signature) {
+        return unpack(signature.chain(source));
     }
-    identify(&bytes)?;
+    load_rest(signature, source)
+}
+
+/// The format that `source` starts like, inside bzip2 if need be.
+pub(crate) fn sniff(mut source: impl Read) -> Result<ImageFormat, Cause> {
+    let signature = start(&mut source, SIGNATURE_BYTES).map_err(Cause::Read)?;
+    if !is_bzip2(&signature) {
+        return identify(&signature);
+    }
+    let unpacked = MultiBzDecoder::new(signature.chain(source));
+    identify(&start(unpacked, SIGNATURE_BYTES).map_err(Cause::damaged)?)
+}
+
+/// Appends the rest of `source` to its first `bytes`.
+fn load_rest(mut bytes: Vec<u8>, mut source: impl Read + Seek) -> Result<Vec<u8>, Cause> {
+    let format = identify(&bytes)?;
     source.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(Cause::Read)?;
     if bytes.len() as u64 >= HEAD_BYTES {
         check_head(&bytes)?;
+        if format == ImageFormat::Tiff {
+            source.rewind().map_err(Cause::Read)?;
+            tiff::header(BufReader::new(&mut source))?;
+            source.seek(SeekFrom::Start(bytes.len() as u64)).map_err(Cause::Read)?;
+        }
         source.read_to_end(&mut bytes).map_err(Cause::Read)?;
     }
     Ok(bytes)
 }
 
-fn unpack(mut source: impl Read + Seek) -> Result<Vec<u8>, Cause> {
-    let mut bytes = Vec::new();
-    source.rewind().map_err(Cause::Read)?;
-    let mut stream = MultiBzDecoder::new(source);
-    stream.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(Cause::damaged)?;
-    if (bytes.len() as u64) < HEAD_BYTES {
-        return Ok(bytes);
+fn unpack(source: impl Read) -> Result<Vec<u8>, Cause> {
+    let mut stream = MultiBzDecoder::new(source).take(MAX_UNPACKED_BYTES + 1);
+    let mut next_piece = || start(&mut stream, HEAD_BYTES).map_err(Cause::damaged);
+    let mut piece = next_piece()?;
+    if (piece.len() as u64) < HEAD_BYTES {
+        return Ok(piece);
     }
-    check_head(&bytes)?;
+    check_head(&piece)?;
 
-    // The stream does not state its length, so it is measured before any more is kept.
-    let mut rest = stream.by_ref().take(MAX_UNPACKED_BYTES);
-    let length = HEAD_BYTES + io::copy(&mut rest, &mut io::sink()).map_err(Cause::damaged)?;
-    if length > MAX_UNPACKED_BYTES {
+    // The stream does not state its length, so it goes to a nameless file until that is known.
+    let mut file = tempfile::tempfile().map_err(Cause::Unpack)?;
+    while !piece.is_empty() {
+        file.write_all(&piece).map_err(Cause::Unpack)?;
+        piece = next_piece()?;
+    }
+    if stream.limit() == 0 {
         return Err(Cause::UnpacksTooLarge);
     }
-    let mut source = stream.into_inner();
-    source.rewind().map_err(Cause::Read)?;
-    bytes = Vec::with_capacity(length as usize);
-    MultiBzDecoder::new(source).read_to_end(&mut bytes).map_err(Cause::damaged)?;
-    Ok(bytes)
+    file.rewind().map_err(Cause::Unpack)?;
+    load_rest(start(&mut file, SIGNATURE_BYTES).map_err(Cause::Unpack)?, file)
 }
 
 /// Refuses what the start of a file already rules out. It may look damaged for lack of the rest.
@@ -59,18 +79,9 @@ fn check_head(head: &[u8]) -> Result<(), Cause> {
     }
 }
 
-/// Whether `source` starts like an image, be it one that cannot be decoded.
-pub(crate) fn holds_image(mut source: impl Read + Seek) -> io::Result<bool> {
-    let mut bytes = signature(&mut source)?;
-    if is_bzip2(&bytes) {
-        source.rewind()?;
-        bytes = signature(MultiBzDecoder::new(source))?;
-    }
-    Ok(matches!(identify(&bytes), Ok(_) | Err(Cause::Heic)))
-}
-
-fn signature(source: impl Read) -> io::Result<Vec<u8>> {
+/// The next bytes of `source`, up to `most`.
+pub(crate) fn start(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    source.take(SIGNATURE_BYTES).read_to_end(&mut bytes)?;
+    source.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

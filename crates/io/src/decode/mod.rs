@@ -4,22 +4,25 @@ mod colour;
 mod format;
 mod general;
 mod jpeg;
+mod length;
 mod load;
 mod orient;
 mod palette;
+mod tiff;
 
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use gaborface_tensor::{Image, Point, Size};
+use gaborface_tensor::{Image, ImageView, Point, Size};
 use image::ImageFormat;
 use image::metadata::Orientation;
 
 use self::colour::Colour;
 pub use self::colour::Rgb;
-pub(crate) use self::load::holds_image;
+pub(crate) use self::load::{sniff, start};
 use self::orient::Turn;
+use crate::names::has_raw_name;
 use crate::{Cause, Error};
 
 /// The most pixels that an image may have.
@@ -33,6 +36,11 @@ pub fn read_grey(path: impl AsRef<Path>) -> Result<Image<u8>, Error> {
 /// Reads the image at `path`, upright and in colour.
 pub fn read_rgb(path: impl AsRef<Path>) -> Result<Image<Rgb>, Error> {
     Photo::open(path)?.rgb()
+}
+
+/// The grey of a colour image.
+pub fn to_grey(image: ImageView<'_, Rgb>) -> Image<u8> {
+    image.map(u8::from_rgb)
 }
 
 /// An image file in memory, whose header has been checked but whose pixels are still encoded.
@@ -56,8 +64,8 @@ impl Photo {
     }
 
     fn new(path: &Path, bytes: Result<Vec<u8>, Cause>) -> Result<Self, Error> {
-        let bytes = bytes.map_err(|cause| cause.at(path))?;
-        let header = Header::read(&bytes).map_err(|cause| cause.at(path))?;
+        let bytes = bytes.map_err(|cause| refusal(cause, path))?;
+        let header = Header::read(&bytes).map_err(|cause| refusal(cause, path))?;
         Ok(Self { path: path.to_owned(), bytes, header })
     }
 
@@ -71,6 +79,12 @@ impl Photo {
     /// The size that [`grey`](Self::grey) and [`rgb`](Self::rgb) will give.
     pub fn size(&self) -> Size {
         Turn::from(self.header.orientation).size(self.header.size)
+    }
+
+    /// Whether it is a JPEG, whose grey is stored apart from its colour. For any other format,
+    /// [`to_grey`] of the colour image equals [`grey`](Self::grey), and saves decoding twice.
+    pub fn is_jpeg(&self) -> bool {
+        matches!(self.header.codec, Codec::Jpeg)
     }
 
     /// Decodes the image as grey. The colour planes of a JPEG are passed over.
@@ -97,13 +111,20 @@ impl Photo {
         let stored = match self.header.codec {
             Codec::Jpeg => jpeg::decode(&self.bytes, most),
             Codec::PaletteTiff => palette::decode(&self.bytes).map(whole),
+            Codec::Tiff => tiff::decode(&self.bytes, self.header.size).map(whole),
             Codec::General(format) => general::decode(&self.bytes, format).map(whole),
         };
-        let (stored, factor) = stored.map_err(|cause| cause.at(&self.path))?;
+        let (stored, factor) = stored.map_err(|cause| refusal(cause, &self.path))?;
         let turn = Turn::from(self.header.orientation);
         let origin = turn.origin_of_reduced(self.size(), factor);
         Ok(Reduced { image: turn.apply(stored), factor, origin })
     }
+}
+
+/// A RAW file fails in many ways, all of which have one remedy.
+fn refusal(cause: Cause, path: &Path) -> Error {
+    let is_foreign = matches!(cause, Cause::NotAnImage | Cause::Damaged(_) | Cause::Unsupported(_));
+    if is_foreign && has_raw_name(path) { Cause::Raw.at(path) } else { cause.at(path) }
 }
 
 /// An image decoded at a fraction of its size.
@@ -135,6 +156,7 @@ impl<P> Reduced<P> {
 enum Codec {
     Jpeg,
     PaletteTiff,
+    Tiff,
     General(ImageFormat),
 }
 
@@ -151,6 +173,7 @@ impl Header {
         match format::identify(bytes)? {
             ImageFormat::Jpeg => jpeg::header(bytes),
             ImageFormat::Tiff if palette::is_palette(bytes) => palette::header(bytes),
+            ImageFormat::Tiff => tiff::header(Cursor::new(bytes)),
             format => general::header(bytes, format),
         }
     }

@@ -1,10 +1,36 @@
 //! The eight EXIF orientations.
 
+use std::io::Cursor;
+
+use exif::{Exif, In, Tag};
 use gaborface_tensor::{Image, Point, Size};
 use image::metadata::Orientation;
 
+/// Rows that are turned together: few enough that a cache line of each stays at hand.
+const BAND: usize = 64;
+
+/// The orientation in the first EXIF block of a JPEG or PNG.
+pub(super) fn of_file(bytes: &[u8]) -> Option<Orientation> {
+    orientation(|reader| reader.read_from_container(&mut Cursor::new(bytes)))
+}
+
+/// The orientation in an EXIF block. Some writers of WebP keep the prefix that it has in a JPEG.
+pub(super) fn of_exif(block: Vec<u8>) -> Option<Orientation> {
+    orientation(|reader| reader.read_raw(block.strip_prefix(b"Exif\0\0").unwrap_or(&block).into()))
+}
+
+/// Editors often break other fields, which is no reason to leave a photo on its side.
+fn orientation(
+    read: impl FnOnce(&exif::Reader) -> Result<Exif, exif::Error>,
+) -> Option<Orientation> {
+    let exif = read(exif::Reader::new().continue_on_error(true));
+    let exif = exif.or_else(|error| error.distill_partial_result(drop)).ok()?;
+    let tag = exif.get_field(Tag::Orientation, In::PRIMARY)?.value.get_uint(0)?;
+    Orientation::from_exif(tag.try_into().ok()?)
+}
+
 /// An exchange of the axes, then a reversal of the upright image's columns or rows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Turn {
     transposes: bool,
     reverses_x: bool,
@@ -27,18 +53,16 @@ impl Turn {
         if self.transposes { Size::new(stored.height, stored.width) } else { stored }
     }
 
-    pub(super) fn apply<P: Copy>(self, stored: Image<P>) -> Image<P> {
-        if self == Self::default() {
-            return stored;
+    pub(super) fn apply<P: Copy + Default>(self, stored: Image<P>) -> Image<P> {
+        let mut image = if self.transposes { transposed(&stored) } else { stored };
+        // Reversing all the pixels reverses both axes.
+        if self.reverses_y {
+            image.as_mut_slice().reverse();
         }
-        let (size, stride) = (self.size(stored.size()), stored.size().width);
-        let (step_x, step_y) = if self.transposes { (stride, 1) } else { (1, stride) };
-        let pixels = stored.as_slice();
-        Image::from_fn(size, |x, y| {
-            let x = if self.reverses_x { size.width - 1 - x } else { x };
-            let y = if self.reverses_y { size.height - 1 - y } else { y };
-            pixels[x * step_x + y * step_y]
-        })
+        if self.reverses_x != self.reverses_y {
+            (0..image.size().height).for_each(|y| image.row_mut(y).reverse());
+        }
+        image
     }
 
     /// Where, in the `upright` image, the first pixel of a copy `factor` times smaller is centred.
@@ -51,4 +75,18 @@ impl Turn {
         };
         Point::new(along(upright.width, self.reverses_x), along(upright.height, self.reverses_y))
     }
+}
+
+fn transposed<P: Copy + Default>(stored: &Image<P>) -> Image<P> {
+    let Size { width, height } = stored.size();
+    let mut image = Image::filled(Size::new(height, width), P::default());
+    for (index, band) in stored.as_slice().chunks(BAND * width).enumerate() {
+        let rows: Vec<&[P]> = band.chunks(width).collect();
+        for x in 0..width {
+            for (pixel, row) in image.row_mut(x)[index * BAND..].iter_mut().zip(&rows) {
+                *pixel = row[x];
+            }
+        }
+    }
+    image
 }

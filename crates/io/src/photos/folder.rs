@@ -1,12 +1,14 @@
 //! Folders with one subfolder for each person.
 
 use std::collections::HashSet;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Entry, Photos, has_photo_name, is_photo};
+use super::{Entry, Photos, is_photo};
 use crate::Cause;
+use crate::names::{has_photo_name, legible};
 
 /// Archivers and file servers keep previews in these, under the photos' own names.
 const PREVIEW_FOLDERS: [&str; 2] = ["__MACOSX", "@eaDir"];
@@ -35,15 +37,21 @@ pub(super) fn walk(root: &Path, photos: &mut Photos) {
             Ok(_) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(root).to_owned();
-                // A broken link matters only if it stood for a photo or for a person's folder.
-                let is_litter = path.is_symlink() && !has_photo_name(&path) && error.depth() > 1;
-                let is_ignored = error.depth() > 0 && (is_hidden(&path) || is_litter);
-                if let (false, Some(error)) = (is_ignored, error.into_io_error()) {
+                if let (false, Some(error)) = (is_litter(&error), error.into_io_error()) {
                     photos.problems.push(Cause::Read(error).at(&path));
                 }
             }
         }
     }
+}
+
+/// A broken link matters only if it stood for a photo or, unless it loops, for a person's folder.
+fn is_litter(error: &walkdir::Error) -> bool {
+    let Some(path) = error.path().filter(|_| error.depth() > 0) else { return false };
+    let kind = error.io_error().map(std::io::Error::kind);
+    let lacks_target = matches!(kind, Some(ErrorKind::NotFound | ErrorKind::PermissionDenied));
+    let matters = has_photo_name(path) || error.depth() == 1 && lacks_target;
+    is_hidden(path) || path.is_symlink() && !matters
 }
 
 fn is_hidden(path: &Path) -> bool {
@@ -54,5 +62,5 @@ fn is_hidden(path: &Path) -> bool {
 /// The name of the subfolder of `root` that `photo` lies below.
 fn label(root: &Path, photo: &Path) -> Option<String> {
     let subfolder = photo.parent()?.strip_prefix(root).ok()?.iter().next()?;
-    Some(subfolder.to_string_lossy().into_owned())
+    Some(legible(subfolder))
 }

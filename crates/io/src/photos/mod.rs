@@ -4,20 +4,18 @@ mod folder;
 mod list;
 
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use gaborface_tensor::Eyes;
+use image::ImageFormat;
 
 pub use self::list::parse_list;
-use crate::decode::holds_image;
+use crate::decode::{sniff, start};
+use crate::names::has_photo_name;
 use crate::{Cause, Error, read_text};
 
-/// Files named like this were meant as photos, so they are reported when they are not.
-const PHOTO_EXTENSIONS: [&str; 17] = [
-    "avif", "bmp", "gif", "heic", "heif", "jfif", "jpe", "jpeg", "jpg", "pbm", "pgm", "png", "pnm",
-    "ppm", "tif", "tiff", "webp",
-];
+/// Enough of a binary file to hold a byte that text does not.
+const SAMPLE_BYTES: u64 = 1024;
 
 /// A photo to read, and what is known about it.
 #[derive(Debug, Clone, PartialEq)]
@@ -65,7 +63,7 @@ impl Photos {
         let kind = fs::metadata(path).map_err(|error| Cause::Read(error).at(path))?;
         if kind.is_dir() {
             folder::walk(path, self);
-        } else if kind.is_file() && (is_photo(path) || is_binary(path)) {
+        } else if kind.is_file() && !may_be_list(path) {
             self.entries.push(Entry { path: path.to_owned(), label: None, eyes: None });
         } else {
             self.entries.extend(parse_list(path, &read_text(path)?)?);
@@ -74,20 +72,22 @@ impl Photos {
     }
 }
 
-/// Whether the file has the name or the content of an image.
-fn is_photo(path: &Path) -> bool {
-    has_photo_name(path) || File::open(path).and_then(holds_image).unwrap_or(false)
+/// Whether the file has the name or the content of a photo, be it one that cannot be decoded.
+pub fn is_photo(path: &Path) -> bool {
+    has_photo_name(path) || matches!(format(path), Ok(_) | Err(Cause::Heic | Cause::Raw))
 }
 
-fn has_photo_name(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let extension = name.trim_end_matches(".bz2").rsplit_once('.');
-    extension.is_some_and(|(_, extension)| PHOTO_EXTENSIONS.contains(&extension))
+/// Anything else is taken for a photo, so that decoding says what it is without loading it whole.
+fn may_be_list(path: &Path) -> bool {
+    let is_text = |sample: Vec<u8>| {
+        let (text, ..) = encoding_rs::UTF_8.decode(&sample);
+        !text.contains("\0\0") && !text.contains(|letter| ('\x01'..='\x08').contains(&letter))
+    };
+    !has_photo_name(path)
+        && matches!(format(path), Err(Cause::NotAnImage | Cause::Empty))
+        && File::open(path).and_then(|file| start(file, SAMPLE_BYTES)).is_ok_and(is_text)
 }
 
-/// Whether the file is no text. This keeps a video from being loaded whole as a list.
-fn is_binary(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(512).read_to_end(&mut head));
-    read.is_ok() && head.windows(2).any(|pair| pair == [0, 0])
+fn format(path: &Path) -> Result<ImageFormat, Cause> {
+    sniff(File::open(path).map_err(Cause::Read)?)
 }

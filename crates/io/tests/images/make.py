@@ -1,7 +1,8 @@
-"""Writes the test images, with Pillow, so that the decoders meet another library's encoders."""
+"""Writes the test images, with Pillow and cjpeg, so that the decoders meet others' encoders."""
 
 import bz2
 import math
+import subprocess
 from pathlib import Path
 
 from PIL import Image
@@ -34,6 +35,9 @@ def main() -> None:
     colour.save(HERE / "rgb.jpg", quality=95, keep_rgb=True)
     colour.convert("CMYK").save(HERE / "cmyk.jpg", quality=95)
     grey.save(HERE / "grey.jpg", quality=95)
+    colour.save(HERE / "restarts.jpg", quality=95, restart_marker_rows=1)
+    cjpeg = ["cjpeg", "-quality", "95", "-sample", "1x2", "-outfile", "440.jpg", "colour.ppm"]
+    subprocess.run(cjpeg, cwd=HERE, check=True)
     colour.convert("RGBA").save(HERE / "alpha.png")
     grey.convert("I").point(lambda value: value * 257).convert("I;16").save(HERE / "16-bit.png")
     for name in ("palette.png", "palette.gif"):
@@ -41,6 +45,8 @@ def main() -> None:
     colour.save(HERE / "lossy.webp", quality=95)
     colour.save(HERE / "lossless.webp", lossless=True)
     colour.save(HERE / "colour-lzw.tif", compression="tiff_lzw")
+    colour.convert("YCbCr").save(HERE / "lossy.tif", compression="jpeg", quality=95)
+    grey.convert("LA").save(HERE / "grey-alpha.tif")
     palette.save(HERE / "palette-lzw.tif", compression="tiff_lzw")
     palette.save(HERE / "palette-packbits.tif", compression="packbits")
     palette.save(HERE / "palette-bigtiff.tif", big_tiff=True)

@@ -43,7 +43,7 @@ fn a_truncated_file_is_an_error_unless_no_pixel_is_lost() {
 
 #[test]
 fn a_jpeg_with_a_piece_lost_or_doubled_is_an_error() {
-    for name in ["baseline.jpg", "grey.jpg", "progressive.jpg"] {
+    for name in ["baseline.jpg", "grey.jpg", "cmyk.jpg", "restarts.jpg", "progressive.jpg"] {
         let bytes = fs::read(fixture(name)).unwrap();
         let (start, end) = (bytes.len() - 150, bytes.len() - 50);
         assert!(decode(&[&bytes[..start], &bytes[end..]].concat()).is_err(), "{name}, lost");
@@ -58,6 +58,44 @@ fn a_jpeg_may_have_padding_between_its_headers_and_a_video_after_its_end() {
     bytes.splice(20..20, [0; 8]);
     bytes.extend(b"\0\0\0\x18ftypmp42\xFF\xD8\xFF".repeat(20));
     assert_eq!(decode(&bytes).unwrap(), expected);
+}
+
+#[test]
+fn a_jpeg_may_have_padding_or_stray_bytes_after_its_blocks() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (name, marker) in [("baseline.jpg", 0xD9), ("grey.jpg", 0xD9), ("restarts.jpg", 0xD1)] {
+        let whole = fs::read(fixture(name)).unwrap();
+        let end = whole.windows(2).rposition(|pair| pair == [0xFF, marker]).unwrap();
+        let stray = [3, 12, 300].map(|length| (0..length).map(|_| random.u8(..0xFF)).collect());
+        for extra in [0, 0xAA, 0xFF].map(|byte| vec![byte; 99]).into_iter().chain(stray) {
+            let found = decode(&[&whole[..end], &extra, &whole[end..]].concat());
+            assert_eq!(found.ok(), decode(&whole).ok(), "{name}, {extra:?}");
+        }
+    }
+}
+
+#[test]
+fn a_jpeg_that_was_cut_short_and_closed_is_an_error() {
+    for name in ["baseline.jpg", "restarts.jpg", "progressive.jpg"] {
+        let bytes = fs::read(fixture(name)).unwrap();
+        // The last progressive scan holds only the lowest bit of the detail.
+        let last_scan = bytes.windows(2).rposition(|pair| pair == [0xFF, 0xDA]).unwrap();
+        let end = if name == "progressive.jpg" { last_scan } else { bytes.len() - 20 };
+        for length in (0..end).step_by(7) {
+            assert!(decode(&[&bytes[..length], b"\xFF\xD9"].concat()).is_err(), "{name}, {length}");
+        }
+    }
+}
+
+#[test]
+fn bytes_that_would_shift_the_pixels_are_an_error() {
+    for name in ["colour.ppm", "grey.pgm", "colour.bmp", "lossy.webp"] {
+        let bytes = fs::read(fixture(name)).unwrap();
+        let middle = bytes.len() / 2;
+        assert!(decode(&[&bytes[..middle + 9], &bytes[middle..]].concat()).is_err(), "{name}");
+    }
+    assert!(decode(b"P5 2 1 255\r\nab").is_err());
+    assert!(decode(b"P5 2 1 255\nab\r\nP5 2 1 255\ncd").is_ok());
 }
 
 #[test]
@@ -80,7 +118,14 @@ fn the_limit_is_checked_from_the_header_also_inside_bzip2() {
     let mut jpeg = fs::read(fixture("baseline.jpg")).unwrap();
     let frame = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
     jpeg[frame + 5..frame + 9].fill(0x40);
-    for bytes in [b"P5 20001 10000 255\n".to_vec(), bzip2(&jpeg), jpeg] {
+    let filled = |name, sides: std::ops::Range<usize>| {
+        let mut bytes = fs::read(fixture(name)).unwrap();
+        bytes[sides].fill(0x70);
+        bytes
+    };
+    let (png, bmp) = (filled("colour.png", 16..24), filled("colour.bmp", 18..26));
+    let (pnm, gif) = (b"P5 20001 10000 255\n".to_vec(), filled("palette.gif", 6..10));
+    for bytes in [png, bmp, pnm, gif, bzip2(&jpeg), jpeg] {
         let error = Photo::from_bytes("huge", &bytes).unwrap_err();
         assert!(error.to_string().contains("200 megapixels"), "{error}");
     }
@@ -102,4 +147,18 @@ fn errors_name_the_file_and_the_remedy() {
     assert!(message(b"").starts_with("face.jpg: the file is empty"));
     assert!(message(b"BMW owners, and their photos").contains("not a JPEG"));
     assert!(message(b"P5 0 0 255\n").contains("damaged"));
+    assert!(message(b"\0\0\0\x1cftypavif").contains("heif-convert"));
+    assert!(message(b"\0\0\0\x18ftypmp42").contains("ffmpeg"));
+    assert!(message(b"%PDF-1.7").contains("pdftoppm"));
+    assert!(message(b"PK\x03\x04").contains("CSV"));
+}
+
+#[test]
+fn the_preview_in_a_raw_file_is_not_taken_for_the_photo() {
+    let mut bytes = fs::read(fixture("grey-alpha.tif")).unwrap();
+    // The tag for the planar configuration, whose value is 1, becomes that for the kind of image.
+    let tag = bytes.windows(4).position(|entry| entry == b"\x1C\x01\x03\0").unwrap();
+    bytes[tag..tag + 2].copy_from_slice(&[254, 0]);
+    assert!(matches!(decode(&bytes).unwrap_err().cause, Cause::Raw));
+    assert!(matches!(Photo::from_bytes("a.ORF", b"IIRO").unwrap_err().cause, Cause::Raw));
 }

@@ -42,7 +42,12 @@ fn subfolders_label_images_of_any_name_and_litter_is_ignored() {
     ];
     let folder = folder_with(
         &photos,
-        &[("ada/notes", "P1 is the first"), ("Thumbs.db", ""), ("ada/3.pgm", "")],
+        &[
+            ("ada/notes", "P1 is the first"),
+            ("Thumbs.db", ""),
+            ("ada/cv.pdf", "%PDF-1.7"),
+            ("ada/3.pgm", ""),
+        ],
     );
     let expected = [
         "ada:ada/1.txt",
@@ -71,11 +76,20 @@ fn links_are_followed_once_and_never_in_circles() {
     link(".", "people/ada/here");
     link("..", "people/outside");
     link("gone", "people/ada/notes.txt");
+    link("itself", "people/itself");
     let people = folder.path().join("people");
     assert_eq!(listing(&people), ["ada:ada/1.jpg", "bo:bo/1.jpg"]);
 
     link("gone", "people/ada/2.jpg");
     assert_eq!(Photos::gather([&people]).problems[0].path, people.join("ada/2.jpg"));
+}
+
+#[cfg(unix)]
+#[test]
+fn names_that_are_not_utf_8_stay_different() {
+    use std::os::unix::ffi::OsStrExt;
+    let names = [b"Jos\xE9", b"Jos\xE8"].map(|name| std::ffi::OsStr::from_bytes(name));
+    assert_eq!(names.map(gaborface_io::legible), ["Jos%E9", "Jos%E8"]);
 }
 
 #[test]

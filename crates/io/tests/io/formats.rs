@@ -1,6 +1,7 @@
 use std::fs;
+use std::ops::Range;
 
-use gaborface_io::{Photo, Rgb, read_grey, read_rgb};
+use gaborface_io::{Photo, Rgb, read_grey, read_rgb, to_grey};
 use gaborface_tensor::{Image, Point, Size};
 use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage};
@@ -19,6 +20,9 @@ fn every_format_gives_the_same_picture_whatever_its_name() {
         let error = mean_difference(photo.grey().unwrap().as_slice(), grey.as_slice());
         assert!(error <= tolerance, "{name} is off by {error} in grey");
 
+        if !photo.is_jpeg() {
+            assert_eq!(to_grey(photo.rgb().unwrap().view()), photo.grey().unwrap(), "{name}");
+        }
         let is_grey = name.starts_with("grey") || name.starts_with("16-bit");
         let expected = if is_grey { grey.view().map(|value| [value; 3]) } else { colour.clone() };
         let found = photo.rgb().unwrap();
@@ -83,6 +87,52 @@ fn all_eight_orientations_are_applied_unless_asked_not_to() {
         assert_eq!(upright.as_slice(), expected.as_bytes(), "orientation {tag}");
         assert_eq!(oriented(tag).as_stored().grey().unwrap(), stored);
     }
+}
+
+#[test]
+fn an_image_taller_than_a_band_is_turned_whole() {
+    let stored = Image::from_fn(Size::new(3, 150), |x, y| [(x + y) as u8; 3]);
+    let mut bytes = gaborface_io::encode_rgb("a.png", stored.view()).unwrap();
+    let turned = fs::read(fixture("turned.png")).unwrap();
+    bytes.splice(33..33, turned[exif_chunk(&turned)].to_vec());
+    let expected = Image::from_fn(Size::new(150, 3), |x, y| stored.view().at(y, 149 - x));
+    assert_eq!(Photo::from_bytes("a", &bytes).unwrap().rgb().unwrap(), expected);
+}
+
+/// Where the EXIF chunk of a PNG is.
+fn exif_chunk(png: &[u8]) -> Range<usize> {
+    let start = png.windows(4).position(|name| name == b"eXIf").unwrap() - 4;
+    start..start + 12 + usize::from(png[start + 3])
+}
+
+#[test]
+fn the_orientation_is_found_wherever_editors_put_it() {
+    let upright = |bytes: &[u8]| Photo::from_bytes("a", bytes).and_then(|photo| photo.grey());
+    let expected = read_grey(fixture("grey.pgm")).unwrap();
+
+    let mut png = fs::read(fixture("turned.png")).unwrap();
+    let chunk: Vec<u8> = png.drain(exif_chunk(&png)).collect();
+    let after_pixels = png.len() - 12;
+    png.splice(after_pixels..after_pixels, chunk);
+    assert_eq!(upright(&png).unwrap(), expected);
+    assert!(upright(&png[..after_pixels + 8]).is_err());
+
+    let mut webp = fs::read(fixture("turned.webp")).unwrap();
+    let length = webp.windows(4).rposition(|name| name == b"EXIF").unwrap() + 4;
+    webp.splice(length + 4..length + 4, *b"Exif\0\0");
+    for field in [4, length] {
+        let field = webp[field..].first_chunk_mut().unwrap();
+        *field = (u32::from_le_bytes(*field) + 6).to_le_bytes();
+    }
+    assert_eq!(upright(&webp).unwrap(), expected);
+
+    // A long in place of a short, then a second block with no orientation.
+    let mut jpeg = fs::read(fixture("baseline.jpg")).unwrap();
+    let first =
+        b"\xFF\xE1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x04\0\0\0\x01\0\0\0\x06\0\0\0\0";
+    let second = b"\xFF\xE1\0\x16Exif\0\0MM\0*\0\0\0\x08\0\0\0\0\0\0";
+    jpeg.splice(2..2, first.iter().chain(second).copied());
+    assert_eq!(upright(&jpeg).unwrap(), oriented(6).grey().unwrap());
 }
 
 #[test]

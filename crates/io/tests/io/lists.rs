@@ -1,6 +1,6 @@
 use std::fs;
 
-use gaborface_io::{Cause, Entry, parse_list, read_text};
+use gaborface_io::{Cause, Entry, Photos, parse_list, read_text};
 use gaborface_tensor::{Eyes, Point};
 
 #[test]
@@ -12,6 +12,7 @@ fn a_list_reads_the_same_however_it_was_saved() {
     ];
     for text in [
         "path,label,eye1_x,eye1_y,eye2_x,eye2_y\na.jpg,\"O'Brien, Ada\",1.5,2,30,4\nb.jpg\n",
+        "File;export.csv\npath;label;eye1_x;eye1_y;eye2_x;eye2_y\na.jpg;O'Brien, Ada;1,500;2,0;30;4\nb.jpg",
         "Our photos\n\nLabel;Path;Eye1 X;Eye1 Y;Eye2 X;Eye2 Y;note\n;;\nO'Brien, Ada; a.jpg ;30;4;1,5;2;x\n;b.jpg;;;;",
         "file\tname\tleft_eye_x\tleft_eye_y\tright_eye_x\tright_eye_y\r\na.jpg\tO'Brien, Ada\t1.5\t2\t30\t4\t\r\nb.jpg",
     ] {
@@ -27,6 +28,22 @@ fn opencv_lists_need_no_header() {
         Entry { path: "src/lib.rs".into(), label: Some("1".into()), eyes: None }
     );
     assert_eq!(parse_list("elsewhere/list", "A title\nCargo.toml,0").unwrap()[0], entries[0]);
+
+    let labels = |text| -> Vec<_> {
+        parse_list("list", text).unwrap().into_iter().map(|entry| entry.label).collect()
+    };
+    assert_eq!(labels("a.jpg\nb.jpg"), [None, None]);
+    assert_eq!(labels("a.jpg, \"Ada\"\nb.jpg,Photo"), [Some("Ada".into()), Some("Photo".into())]);
+}
+
+#[test]
+fn accents_in_a_path_may_be_spelt_either_way() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["Zo\u{eb}.jpg", "Jose\u{301}.jpg"] {
+        fs::write(folder.path().join(name), "").unwrap();
+    }
+    let entries = parse_list(folder.path().join("list"), "Zoe\u{308}.jpg\nJos\u{e9}.jpg").unwrap();
+    assert!(entries[0].path.exists() && entries[1].path.exists());
 }
 
 #[test]
@@ -36,7 +53,9 @@ fn a_doubtful_line_is_named() {
         ("path,label\na.jpg,Smith, Ada", "line 2: 3 fields"),
         ("path,label\n,ada", "line 2: there is no path"),
         ("path,eye1_x,eye1_y,eye2x", "line 1: eyes need four columns"),
-        ("a.jpg\nb.jpg,ada", "line 1: neither an image nor a list"),
+        ("a.jpg,Smith, Ada", "line 1: neither an image nor a list"),
+        ("path,label\na.jpg,\"Ada\nb.jpg,Bo", "line 2: a path or a label runs on"),
+        (&format!("{eyes}a.jpg;1.234;2,5;3;4"), "line 3: `1.234` may be thousands"),
         (&format!("{eyes}a.jpg;1;2;3"), "line 3: an eye coordinate is missing"),
         (&format!("{eyes}a.jpg;1;2;3;NaN"), "line 3: `NaN`"),
         (&format!("{eyes}a.jpg;1,234;2;3;4"), "line 3: `1,234` may be thousands"),
@@ -61,7 +80,14 @@ fn text_is_decoded_by_its_byte_order_mark_or_refused() {
     ] {
         assert_eq!(read(bytes).unwrap(), "é\n");
     }
-    for bytes in [&b"\xE9\n"[..], b"a\0b\0"] {
-        assert!(matches!(read(bytes).unwrap_err().cause, Cause::NotText));
-    }
+    assert!(matches!(read(b"a\r\n\xE9").unwrap_err().cause, Cause::NotText { line: 2 }));
+    assert!(matches!(read(b"a\0b\0").unwrap_err().cause, Cause::Nul { line: 1 }));
+}
+
+#[test]
+fn a_utf_16_list_with_zero_bytes_side_by_side_is_still_a_list() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let bytes: Vec<u8> = "\u{feff}a.jpg;一".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(&file, bytes).unwrap();
+    assert_eq!(Photos::gather([&file]).entries[0].label.as_deref(), Some("一"));
 }

@@ -19,7 +19,7 @@ fn fixtures() -> Vec<(String, Vec<u8>)> {
     let names = fs::read_dir(fixture("")).unwrap().map(|entry| entry.unwrap().file_name());
     let names = names.map(|name| name.into_string().unwrap()).filter(|name| name != "make.py");
     let all: Vec<_> = names.map(|name| (name.clone(), fs::read(fixture(&name)).unwrap())).collect();
-    assert_eq!(all.len(), 24);
+    assert_eq!(all.len(), 28);
     all
 }
 

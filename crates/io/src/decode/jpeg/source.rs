@@ -2,43 +2,41 @@
 //!
 //! JPEG has no checksum. Damage usually changes the number of blocks, which shifts all that follow.
 //! The decoder reports too few, but passes over the surplus of too many as it looks for the next
-//! marker. That search alone asks at every byte whether the file has ended, so it can be counted.
+//! marker. That search alone asks at every byte whether the file has ended, so it can be seen.
+//! A surplus of under about six bytes cannot, since the decoder has read that far ahead.
 
 use zune_jpeg::zune_core::bytestream::{ZByteIoError, ZByteReaderTrait, ZCursor, ZSeekFrom};
 
-/// Some encoders leave a few stray bytes after their last block.
-const MOST_STRAY_BYTES: usize = 8;
+use super::surplus;
 
 pub(super) struct Source<'a> {
     bytes: &'a [u8],
     cursor: ZCursor<&'a [u8]>,
     /// Where the decoder last asked about the end.
     asked_at: usize,
-    /// The bytes other than padding that the current search has passed over.
-    passed_over: usize,
     has_surplus: bool,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, cursor: ZCursor::new(bytes), asked_at: 0, passed_over: 0, has_surplus: false }
+        Self { bytes, cursor: ZCursor::new(bytes), asked_at: 0, has_surplus: false }
     }
 
-    pub(super) fn has_surplus(&self) -> bool {
-        self.has_surplus
+    /// Whether the decoder passed over what can only be blocks.
+    pub(super) fn has_surplus_blocks(&self) -> bool {
+        self.has_surplus && !surplus::is_harmless(self.bytes)
     }
 }
 
 impl ZByteReaderTrait for Source<'_> {
     fn is_eof(&mut self) -> Result<bool, ZByteIoError> {
         let position = self.cursor.z_position()? as usize;
-        // A coded 0xFF takes two bytes.
-        if !(self.asked_at + 1..=self.asked_at + 2).contains(&position) {
-            self.passed_over = 0;
+        // Padding is zeros, 0xFF, or any one byte over and over.
+        if position == self.asked_at + 1 {
+            let pair = self.bytes.get(self.asked_at.saturating_sub(1)..position);
+            self.has_surplus |= matches!(pair, Some([before, byte @ 1..=0xFE]) if before != byte);
         }
         self.asked_at = position;
-        self.passed_over += usize::from(matches!(self.bytes.get(position), Some(1..=0xFE)));
-        self.has_surplus |= self.passed_over > MOST_STRAY_BYTES;
         self.cursor.is_eof()
     }
 
