@@ -5,6 +5,8 @@
 //!
 //! `cargo run --release -p gaborface-gallery --example frames`
 
+use std::io::{Write, stdout};
+
 use gaborface_gallery::{Eyes, Gallery, ImageView, Point, Portrait, SearchParams, Size};
 use gaborface_synth::{Person, Shot};
 
@@ -35,11 +37,15 @@ fn main() -> anyhow::Result<()> {
     gallery.enroll(faces)?;
 
     let identifier = gallery.identifier(SearchParams::default())?;
-    println!("threshold {:.3}; strangers start at {PEOPLE}", identifier.threshold().score);
+    writeln!(
+        stdout(),
+        "threshold {:.3}; strangers start at {PEOPLE}",
+        identifier.threshold().score
+    )?;
     for person in PEOPLE - 3..PEOPLE + 3 {
         let found = identifier.identify(&portrait(&capture(person, 50))?)?;
         let (name, score) = (found.name.unwrap_or("unknown"), found.candidates[0].score);
-        println!("frame of {person}: {name} ({score:.3})");
+        writeln!(stdout(), "frame of {person}: {name} ({score:.3})")?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p gaborface-gallery --example scale -- big.db 10000`
 
+use std::io::{Write, stdout};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -61,19 +62,32 @@ fn main() -> Result<()> {
         let named = all.map(|(person, photo)| (person.to_string(), parts.face(person, photo)));
         let outcomes = Gallery::open_or_create(&path)?.enroll(named)?;
         let added = outcomes.iter().filter(|outcome| matches!(outcome, Ok(Enrolled::Added)));
-        println!("enrolled {} faces in {:.1?}", added.count(), start.elapsed());
+        writeln!(stdout(), "enrolled {} faces in {:.1?}", added.count(), start.elapsed())?;
     }
 
     let (gallery, params) = (Gallery::open(&path)?, SearchParams::default());
-    let enrolled: usize = gallery.people()?.iter().map(|person| person.photos).sum();
-    println!("{enrolled} faces in {:.0} MB", std::fs::metadata(&path)?.len() as f64 / 1e6);
-    println!("loading: {:.1?}", fastest(3, || gallery.identifier(params)));
+    let enrolled = gallery.counts()?.photos;
+    writeln!(
+        stdout(),
+        "{enrolled} faces in {:.0} MB",
+        std::fs::metadata(&path)?.len() as f64 / 1e6
+    )?;
+    writeln!(stdout(), "loading: {:.1?}", fastest(3, || gallery.identifier(params)))?;
 
     let identifier = gallery.identifier(params)?;
     let probes: Vec<Portrait> = (0..64).map(|person| parts.face(person, PHOTOS_EACH)).collect();
     let probes: Vec<&Portrait> = probes.iter().collect();
-    println!("one probe, from its pixels: {:.2?}", fastest(50, || identifier.identify(probes[0])));
+    writeln!(
+        stdout(),
+        "one probe, from its pixels: {:.2?}",
+        fastest(50, || identifier.identify(probes[0]))
+    )?;
     let batch = fastest(3, || identifier.identify_all(&probes));
-    println!("each of {} probes together: {:.2?}", probes.len(), batch / probes.len() as u32);
+    writeln!(
+        stdout(),
+        "each of {} probes together: {:.2?}",
+        probes.len(),
+        batch / probes.len() as u32
+    )?;
     Ok(())
 }

@@ -7,7 +7,7 @@ use gaborface_preprocess::{align, resize};
 use gaborface_tensor::simd::{self, vectorised};
 use rusqlite::Connection;
 
-use crate::rows::{self, FaceId};
+use crate::rows::{self, FaceId, Record};
 use crate::{Portrait, Refusal, Step};
 
 /// Its inner pixels give one bit each.
@@ -108,7 +108,7 @@ impl Copies {
     ) -> Step<Option<String>> {
         for face in self.shortlist(fingerprint) {
             if portrait.is_same_picture(&rows::portrait(db, face)?)? {
-                return rows::name(db, face).map(Some);
+                return Ok(Some(Record::of_face(db, face)?.name));
             }
         }
         Ok(None)

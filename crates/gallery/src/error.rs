@@ -104,9 +104,10 @@ impl From<rusqlite::Error> for Cause {
             Some(ErrorCode::NotADatabase) => Self::NotAGallery,
             Some(ErrorCode::DatabaseBusy) => Self::Busy,
             // The statements are fixed, so a missing table or a wrong type is the file's fault.
-            None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) => {
-                Self::Damaged(error.to_string())
-            }
+            None
+            | Some(
+                ErrorCode::DatabaseCorrupt | ErrorCode::ConstraintViolation | ErrorCode::Unknown,
+            ) => Self::Damaged(error.to_string()),
             Some(_) => Self::Storage(error.to_string()),
         }
     }

@@ -1,7 +1,6 @@
-use std::collections::BTreeSet;
-use std::fmt;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::{fmt, slice};
 
 use gaborface::{Model, Progress};
 use rusqlite::{Connection, TransactionBehavior};
@@ -25,6 +24,15 @@ pub struct Person {
     /// Their name.
     pub name: String,
     /// How many different pictures of them there are.
+    pub photos: usize,
+}
+
+/// The size of a gallery.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Counts {
+    /// Different names.
+    pub people: usize,
+    /// Pictures, of everyone together.
     pub photos: usize,
 }
 
@@ -58,6 +66,14 @@ impl Gallery {
         Ok(faces.chunk_by(|a, b| a.1 == b.1).map(person).collect())
     }
 
+    /// How many people and photos there are. Unlike [`people`](Self::people), this reads no
+    /// template, so it stays quick in a large gallery.
+    pub fn counts(&self) -> Result<Counts, Error> {
+        let (people, photos) =
+            self.read(|db| Ok((rows::person_count(db)?, rows::face_count(db)?)))?;
+        Ok(Counts { people: people as usize, photos: photos as usize })
+    }
+
     /// The model in use.
     pub fn model(&self) -> Result<Model, Error> {
         self.read(rows::model)
@@ -77,18 +93,15 @@ impl Gallery {
                 return Err(Cause::Damaged("its tables are inconsistent".into()));
             }
             rows::model(db)?;
-            for record in db.prepare("SELECT * FROM faces")?.query_and_then([], Record::read)? {
-                rows::portrait(db, record?.face)?;
-            }
-            Ok(())
+            Record::for_each(db, |record| rows::portrait(db, record.face).map(drop))
         })
     }
 
     /// Gives a person another name, which nobody else may have.
     pub fn rename(&mut self, old: &str, new: &str) -> Result<(), Error> {
         self.change(|db, _| {
-            let (records, new) = (records(db, old)?, normalised_name(new)?);
-            if records[0].name != new && !Record::of_person(db, &new)?.is_empty() {
+            let (records, new) = (records(db, [old])?, normalised_name(new)?);
+            if records[0].name != new && !Record::of_people(db, slice::from_ref(&new))?.is_empty() {
                 return Err(Cause::NameTaken(new));
             }
             let rename = |record| Record { name: new.clone(), ..record }.update(db);
@@ -105,20 +118,14 @@ impl Gallery {
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<usize, Error> {
         let removed = self.change(|db, watch| {
-            let (mut faces, mut taught) = (BTreeSet::new(), false);
-            for name in names {
-                for record in records(db, name.as_ref())? {
-                    faces.insert(record.face);
-                    taught |= record.taught;
-                }
+            let records = records(db, names)?;
+            for record in &records {
+                db.execute("DELETE FROM faces WHERE id = ?", [record.face])?;
             }
-            for face in &faces {
-                db.execute("DELETE FROM faces WHERE id = ?", [face])?;
-            }
-            if taught || learning::is_due(db)? {
+            if records.iter().any(|record| record.taught) || learning::is_due(db)? {
                 learning::relearn(db, watch)?;
             }
-            Ok(faces.len())
+            Ok(records.len())
         })?;
         // Secure deletion misses the old copies of rows that once moved between pages.
         let rewritten = self.connection.execute_batch("VACUUM");
@@ -157,11 +164,15 @@ impl Gallery {
     }
 }
 
-/// The faces of somebody who must be enrolled.
-fn records(db: &Connection, name: &str) -> Step<Vec<Record>> {
-    let name = normalised_name(name)?;
-    let records = Record::of_person(db, &name)?;
-    if records.is_empty() { Err(Cause::NoSuchPerson(name)) } else { Ok(records) }
+/// The faces of people who must all be enrolled.
+fn records(db: &Connection, names: impl IntoIterator<Item = impl AsRef<str>>) -> Step<Vec<Record>> {
+    let names = names.into_iter().map(|name| normalised_name(name.as_ref()));
+    let names = names.collect::<Result<Vec<_>, _>>()?;
+    let records = Record::of_people(db, &names)?;
+    match names.into_iter().find(|name| records.iter().all(|record| record.name != *name)) {
+        Some(absent) => Err(Cause::NoSuchPerson(absent)),
+        None => Ok(records),
+    }
 }
 
 impl fmt::Debug for Gallery {

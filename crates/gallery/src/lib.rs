@@ -43,7 +43,7 @@ pub use database::SCHEMA_VERSION;
 pub use enroll::{Enrolled, ModelChoice};
 pub use error::{Cause, Error, Refusal};
 pub use gaborface::{Basis, Eyes, Image, ImageView, Model, Point, Progress, Size, Threshold};
-pub use gallery::{Gallery, Person};
+pub use gallery::{Counts, Gallery, Person};
 pub use name::normalised_name;
 pub use portrait::Portrait;
 pub use search::{Candidate, Identification, Identifier, SearchParams};

@@ -1,4 +1,5 @@
-//! The rows of `schema.sql`. SQLite has no checksums, so they carry their own.
+//! The rows of `schema.sql`. SQLite has no checksums, so they carry their own. Its index has
+//! none, so no name is taken from there.
 
 use gaborface::{Eyes, Image, Model, Point, Size};
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -43,13 +44,17 @@ pub(crate) fn face_count(db: &Connection) -> Step<u32> {
 
 /// Every face with its name, in order of name.
 pub(crate) fn names(db: &Connection) -> Step<Vec<(FaceId, String)>> {
-    let mut query = db.prepare("SELECT id, name FROM faces ORDER BY name, id")?;
-    Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+    let mut faces = Vec::new();
+    Record::for_each(db, |Record { face, name, .. }| {
+        faces.push((face, name));
+        Ok(())
+    })?;
+    faces.sort_unstable_by(|a, b| (&a.1, a.0).cmp(&(&b.1, b.0)));
+    Ok(faces)
 }
 
-pub(crate) fn name(db: &Connection, face: FaceId) -> Step<String> {
-    let mut query = db.prepare_cached("SELECT name FROM faces WHERE id = ?")?;
-    Ok(query.query_row([face], |row| row.get(0))?)
+pub(crate) fn person_count(db: &Connection) -> Step<u32> {
+    Ok(db.query_row("SELECT count(DISTINCT name) FROM faces", [], |row| row.get(0))?)
 }
 
 /// A row of `faces`.
@@ -62,7 +67,7 @@ pub(crate) struct Record {
 
 impl Record {
     /// From a row of `SELECT * FROM faces`.
-    pub fn read(row: &Row<'_>) -> Step<Self> {
+    fn read(row: &Row<'_>) -> Step<Self> {
         let (face, name, taught, sum, template): (_, String, _, u32, Vec<u8>) = row.try_into()?;
         if sum != checksum(name.as_bytes(), &template) {
             return Err(altered("a template"));
@@ -70,9 +75,34 @@ impl Record {
         Ok(Self { face, name, taught, template })
     }
 
-    pub fn of_person(db: &Connection, name: &str) -> Step<Vec<Self>> {
-        let mut query = db.prepare_cached("SELECT * FROM faces WHERE name = ?")?;
-        query.query_and_then([name], Self::read)?.collect()
+    pub fn of_face(db: &Connection, face: FaceId) -> Step<Self> {
+        let mut query = db.prepare_cached("SELECT * FROM faces WHERE id = ?")?;
+        query.query_row([face], |row| Ok(Self::read(row)))?
+    }
+
+    /// Visits every row, then checks against the index that none was lost or renumbered.
+    pub fn for_each(db: &Connection, mut visit: impl FnMut(Self) -> Step<()>) -> Step<()> {
+        let (mut count, mut sum): (i64, FaceId) = (0, 0);
+        for record in db.prepare("SELECT * FROM faces")?.query_and_then([], Self::read)? {
+            let record = record?;
+            (count, sum) = (count + 1, sum.wrapping_add(record.face));
+            visit(record)?;
+        }
+        let indexed = "SELECT count(id), coalesce(sum(id), 0) FROM faces INDEXED BY faces_by_name";
+        if (count, sum) != db.query_row(indexed, [], |row| row.try_into())? {
+            return Err(altered("a face"));
+        }
+        Ok(())
+    }
+
+    /// The faces of all these people.
+    pub fn of_people(db: &Connection, names: &[String]) -> Step<Vec<Self>> {
+        let mut records = Vec::new();
+        Self::for_each(db, |record| {
+            records.extend(names.contains(&record.name).then_some(record));
+            Ok(())
+        })?;
+        Ok(records)
     }
 
     pub fn update(&self, db: &Connection) -> Step<()> {
@@ -92,8 +122,9 @@ pub(crate) fn add_face(
     portrait: &Portrait,
     fingerprint: u128,
 ) -> Step<FaceId> {
-    let face =
-        db.prepare_cached("INSERT INTO faces VALUES (NULL, ?, 0, 0, x'')")?.insert([name])?;
+    let face = db
+        .prepare_cached("INSERT INTO faces VALUES (NULL, ?, 0, ?, x'')")?
+        .insert(params![name, checksum(name.as_bytes(), &[])])?;
     let (width, height, eyes, sum, pixels) = portrait_columns(portrait);
     db.prepare_cached("INSERT INTO portraits VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(params![
         face,

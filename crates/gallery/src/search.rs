@@ -80,19 +80,21 @@ impl Identifier {
     fn load(db: &Connection, params: SearchParams) -> Step<Self> {
         let model = rows::model(db)?;
         let (mut names, mut owners, mut shelves) = (Vec::new(), Vec::new(), Vec::new());
-        let mut people = HashMap::new();
-        let mut query = db.prepare("SELECT * FROM faces")?;
-        let mut records = query.query_and_then([], Record::read)?.peekable();
-        while records.peek().is_some() {
-            let shelf: Vec<Record> = records.by_ref().take(SHELF).collect::<Step<_>>()?;
-            shelves.push(model.templates_from_bytes(shelf.iter().map(|record| &record.template))?);
-            for Record { face, name, .. } in shelf {
-                let person = people.entry(name).or_insert_with_key(|name| {
-                    names.push(name.clone());
-                    names.len() - 1
-                });
-                owners.push((face, *person));
+        let (mut people, mut shelf) = (HashMap::new(), Vec::new());
+        Record::for_each(db, |Record { face, name, template, .. }| {
+            let person = people.entry(name).or_insert_with_key(|name| {
+                names.push(name.clone());
+                names.len() - 1
+            });
+            owners.push((face, *person));
+            shelf.push(template);
+            if shelf.len() == SHELF {
+                shelves.push(model.templates_from_bytes(shelf.drain(..))?);
             }
+            Ok(())
+        })?;
+        if !shelf.is_empty() {
+            shelves.push(model.templates_from_bytes(shelf)?);
         }
         if owners.is_empty() {
             return Err(Cause::Empty);

@@ -1,4 +1,5 @@
 use std::fs;
+use std::ops::Range;
 
 use gaborface_gallery::{Cause, Gallery, SearchParams};
 use rusqlite::Connection;
@@ -54,6 +55,40 @@ fn damage_is_refused_or_changes_no_score() {
         }
     }
     assert!(refused > 5);
+}
+
+/// Where the page of a table or an index that has only one lies in the file.
+fn page(fixture: &Fixture, name: &str) -> Range<usize> {
+    let query = "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = ?";
+    let db = Connection::open(&fixture.path).unwrap();
+    let (number, size): (u32, u32) = db.query_row(query, [name], |row| row.try_into()).unwrap();
+    ((number - 1) * size) as usize..(number * size) as usize
+}
+
+#[test]
+fn a_name_that_is_altered_in_the_index_is_never_used() {
+    let fixture = Fixture::new(2, 1);
+    let (mut bytes, index) = (fixture.bytes(), page(&fixture, "faces_by_name"));
+    let name = bytes[index.clone()].windows(8).position(|name| name == b"person 1").unwrap();
+    bytes[index.start + name + 7] = b'7';
+    fs::write(&fixture.path, bytes).unwrap();
+    let mut gallery = Gallery::open(&fixture.path).unwrap();
+    assert_eq!(gallery.people().unwrap()[1].name, "person 1");
+    assert!(matches!(gallery.check().unwrap_err().cause, Cause::Damaged(_)));
+    // Relearning writes every name again.
+    let error = gallery.enroll([("Ada", crate::face(7, 0))]).unwrap_err();
+    assert!(matches!(error.cause, Cause::Damaged(_)));
+}
+
+#[test]
+fn a_lost_row_is_noticed() {
+    let fixture = Fixture::new(2, 1);
+    let mut bytes = fixture.bytes();
+    let count_of_rows = page(&fixture, "faces").start + 4;
+    assert_eq!(std::mem::replace(&mut bytes[count_of_rows], 1), 2);
+    fs::write(&fixture.path, bytes).unwrap();
+    let error = Gallery::open(&fixture.path).unwrap().identifier(SearchParams::default());
+    assert!(matches!(error.unwrap_err().cause, Cause::Damaged(_)));
 }
 
 #[test]

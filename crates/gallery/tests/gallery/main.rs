@@ -2,6 +2,7 @@
 
 mod enrolling;
 mod files;
+mod fixtures;
 mod portraits;
 mod removing;
 mod searching;

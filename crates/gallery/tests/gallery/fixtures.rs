@@ -1,0 +1,90 @@
+//! Galleries that a released version wrote must open, score as they did, and take more people.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use gaborface_gallery::{
+    Enrolled, Eyes, Gallery, Image, Point, Portrait, SCHEMA_VERSION, SearchParams, Size,
+};
+use gaborface_synth::{Person, Shot};
+
+const PHOTO: Size = Size::new(48, 56);
+const EYES: Eyes = Eyes::new(Point::new(15.5, 23.0), Point::new(32.0, 23.5));
+const PEOPLE: [(&str, usize); 2] = [("Ada", 2), ("Zo\u{eb} O'Brien", 1)];
+
+fn folder(version: i32) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/gallery-schema-{version}"))
+}
+
+fn portrait(pixels: &[u8], eyes: Option<Eyes>) -> Portrait {
+    Portrait::new(Image::new(pixels.to_vec(), PHOTO).unwrap().view(), eyes).unwrap()
+}
+
+/// An enrolled photo of Ada, another of her, and one of a stranger.
+fn probes(folder: &Path) -> Vec<Portrait> {
+    let pixels = fs::read(folder.join("probes.grey")).unwrap();
+    pixels.chunks(PHOTO.area()).map(|pixels| portrait(pixels, Some(EYES))).collect()
+}
+
+/// Each probe's score for each person, then the threshold.
+fn outcome(gallery: &Gallery, probes: &[Portrait]) -> Vec<f32> {
+    let identifier = gallery.identifier(SearchParams::default()).unwrap();
+    let scores = |probe| {
+        let found = identifier.identify(probe).unwrap().candidates;
+        PEOPLE.map(|(name, _)| found.iter().find(|one| one.name == name).unwrap().score)
+    };
+    probes.iter().flat_map(scores).chain([identifier.threshold().score]).collect()
+}
+
+fn exercise(folder: &Path) {
+    let (scratch, probes) = (tempfile::tempdir().unwrap(), probes(folder));
+    let copy = scratch.path().join("copy.db");
+    fs::write(&copy, fs::read(folder.join("family.db")).unwrap()).unwrap();
+    let mut gallery = Gallery::open(copy).unwrap();
+    gallery.check().unwrap();
+    let people = gallery.people().unwrap();
+    assert!(people.iter().map(|person| (person.name.as_str(), person.photos)).eq(PEOPLE));
+
+    let text = fs::read_to_string(folder.join("scores.txt")).unwrap();
+    let expected: Vec<f32> = text.lines().map(|line| line.parse().unwrap()).collect();
+    let found = outcome(&gallery, &probes);
+    assert_eq!(found.len(), expected.len());
+    // Instruction sets round differently, which can move a quantised value by one step.
+    let is_close = |index: usize| (found[index] - expected[index]).abs() < 1e-3;
+    assert!((0..found.len()).all(is_close), "{found:?}, not {expected:?}");
+
+    let outcomes = gallery.enroll([("Ada", probes[0].clone()), ("Cy", probes[2].clone())]).unwrap();
+    assert!(matches!(outcomes[..], [Ok(Enrolled::Already), Ok(Enrolled::Added)]));
+    let identifier = gallery.identifier(SearchParams::default()).unwrap();
+    let best = |probe| identifier.identify(probe).unwrap().candidates[0].name;
+    assert!(probes.iter().map(best).eq(["Ada", "Ada", "Cy"]));
+}
+
+#[test]
+fn stored_galleries_open_score_as_they_did_and_grow() {
+    (1..=SCHEMA_VERSION).for_each(|version| exercise(&folder(version)));
+}
+
+/// Raising `SCHEMA_VERSION` calls for a new fixture beside the old: run this with
+/// `GABORFACE_WRITE_FIXTURES=1`. Otherwise it checks that a new one would pass.
+#[test]
+fn a_tiny_gallery_is_made() {
+    let scratch = tempfile::tempdir().unwrap();
+    let writing = std::env::var_os("GABORFACE_WRITE_FIXTURES").is_some();
+    let out = if writing { folder(SCHEMA_VERSION) } else { scratch.path().join("fixture") };
+    fs::create_dir(&out).expect("fixtures that exist are never written again");
+
+    let photo = |who, shot| Person::new(who).render(&Shot::new(shot, 0.3), PHOTO, EYES).into_vec();
+    fs::write(out.join("probes.grey"), [photo(1, 1), photo(1, 4), photo(3, 5)].concat()).unwrap();
+    let mut gallery = Gallery::open_or_create(out.join("family.db")).unwrap();
+    // Both kinds of portrait: with eyes, and a ready-made crop.
+    let faces =
+        [(0, photo(1, 1), Some(EYES)), (0, photo(1, 2), Some(EYES)), (1, photo(2, 3), None)];
+    gallery
+        .enroll(faces.map(|(who, pixels, eyes)| (PEOPLE[who].0, portrait(&pixels, eyes))))
+        .unwrap();
+    let scores = outcome(&gallery, &probes(&out));
+    let lines: String = scores.iter().map(|value| format!("{value}\n")).collect();
+    fs::write(out.join("scores.txt"), lines).unwrap();
+    exercise(&out);
+}
