@@ -1,9 +1,11 @@
 //! Many photos: gathering them, and working through them in parallel.
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use gaborface::Progress;
+use gaborface_gallery::normalised_name;
 use gaborface_io::{Entry, Photos};
 use rayon::prelude::*;
 
@@ -22,10 +24,22 @@ pub fn gather(paths: &[PathBuf], console: &Console) -> Vec<Entry> {
     entries
 }
 
-/// Reports and drops the photos that have no label.
+/// Reports and drops the photos that have no label, and warns of labels that look like slips.
 pub fn keep_labelled(entries: &mut Vec<Entry>, remedy: &str, console: &Console) {
     for entry in entries.extract_if(.., |entry| entry.label.is_none()) {
         console.fail(&entry.path, format_args!("nothing says whom it shows; {remedy}"));
+    }
+    let labels = entries.iter().filter_map(|entry| normalised_name(entry.label.as_ref()?).ok());
+    let mut spellings = HashMap::new();
+    for name in labels.collect::<BTreeSet<_>>() {
+        let letters = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+        if !letters.is_empty()
+            && let Some(other) = spellings.insert(letters, name.clone())
+        {
+            console.warn(format_args!(
+                "{other:?} and {name:?} count as two people; if they are one, spell them alike"
+            ));
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use anyhow::Result;
 use gaborface::Progress;
+use gaborface_io::legible;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::{Value, json};
 
@@ -57,15 +58,25 @@ impl Console {
         &self.bar
     }
 
-    /// Prints one result, in whichever form was asked for.
+    /// Prints one result, in whichever form was asked for. The text may have several lines.
     pub fn result(&self, text: impl Display, object: Value) -> Result<()> {
-        let line = if self.json { object.to_string() } else { harmless(text) };
+        self.print(lines(text), object)
+    }
+
+    /// Prints one result, whose text is a line with tabs between its `fields`.
+    pub fn row(&self, fields: &[&str], object: Value) -> Result<()> {
+        self.print(fields.iter().map(one_line).collect::<Vec<_>>().join("\t"), object)
+    }
+
+    fn print(&self, text: String, object: Value) -> Result<()> {
+        // JSON allows the control codes from DEL upward to stand as they are.
+        let as_json = |code| format!("\\u{:04x}", u32::from(code));
+        let line = if self.json { escaped(object, as_json) } else { text };
         Ok(self.bar.0.suspend(|| writeln!(io::stdout(), "{line}"))?)
     }
 
     pub fn note(&self, text: impl Display) {
-        // If standard error is closed, there is nowhere to say so.
-        self.bar.0.suspend(|| writeln!(io::stderr(), "{}", harmless(text))).ok();
+        self.tell(&one_line(text));
     }
 
     pub fn warn(&self, text: impl Display) {
@@ -74,11 +85,11 @@ impl Console {
 
     /// Names a file that could not be processed. The command goes on, and fails at its end.
     pub fn fail(&self, path: &Path, cause: impl Display) {
-        let cause = format!("{cause:#}");
-        self.error(format_args!("{}: {cause}", path.display()));
+        let (path, cause) = (legible(path), format!("{cause:#}"));
+        self.error(&one_line(format_args!("{path}: {cause}")));
         if self.json {
             // A closed pipe must not stop work whose product is a file.
-            self.result("", json!({"path": path.to_string_lossy(), "error": cause})).ok();
+            self.row(&[], json!({"path": path, "error": cause})).ok();
         }
     }
 
@@ -87,27 +98,48 @@ impl Console {
     }
 
     pub fn finish(self, outcome: Result<()>) -> ExitCode {
-        let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-        match outcome {
-            Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-                self.error(format_args!("{error:#}"));
-            }
-            _ => {}
+        if let Err(error) = unless_pipe_is_closed(outcome) {
+            self.error(&lines(format_args!("{error:#}")));
         }
         self.bar.0.finish_and_clear();
         self.status.into_inner().into()
     }
 
-    fn error(&self, text: impl Display) {
+    fn error(&self, text: &str) {
         self.status.store(FAILED, Ordering::Relaxed);
-        self.note(format_args!("error: {text}"));
+        self.tell(&format!("error: {text}"));
+    }
+
+    fn tell(&self, text: &str) {
+        // If standard error is closed, there is nowhere to say so.
+        self.bar.0.suspend(|| writeln!(io::stderr(), "{text}")).ok();
     }
 }
 
-/// File names may hold control codes, which a terminal would obey.
-fn harmless(text: impl Display) -> String {
-    let is_code = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
-    text.to_string().trim_end().replace(is_code, "\u{fffd}")
+/// A reader that has stopped, as `head` does, is no failure.
+pub fn unless_pipe_is_closed(outcome: Result<()>) -> Result<()> {
+    let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match outcome {
+        Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
+        other => other,
+    }
+}
+
+/// Names may hold control codes, which a terminal would obey and a script would split on.
+fn one_line(text: impl Display) -> String {
+    escaped(text, |code| code.escape_debug().to_string())
+}
+
+fn lines(text: impl Display) -> String {
+    text.to_string().trim_end().split('\n').map(one_line).collect::<Vec<_>>().join("\n")
+}
+
+fn escaped(text: impl Display, spell: impl Fn(char) -> String) -> String {
+    let mut plain = String::new();
+    for letter in text.to_string().chars() {
+        if letter.is_control() { plain += &spell(letter) } else { plain.push(letter) }
+    }
+    plain
 }
 
 /// `1 photo`, `2 photos`, `2 people`.

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use gaborface::{Eyes, Image, Point, Size};
 use gaborface_detect::{Bounds, Detection, Detector, DetectorParams, Photo as Frame};
 use gaborface_gallery::Portrait;
-use gaborface_io::{Entry, Photo, Reduced, Rgb};
+use gaborface_io::{Entry, Photo, Reduced, Rgb, legible, to_grey};
 use serde_json::{Value, json};
 
 use crate::console::Console;
@@ -61,7 +61,7 @@ impl Found {
         let Bounds { x, y, width, height } = self.bounds;
         let point = |eye: Point| [eye.x, eye.y].map(round);
         json!({
-            "path": path.to_string_lossy(),
+            "path": legible(path),
             "box": ([x, y, width, height].map(round)),
             "eyes": self.eyes.map(|eyes| [eyes.left(), eyes.right()].map(point)),
         })
@@ -97,25 +97,37 @@ impl Finder {
         if let (Some(detector), None) = (&self.detector, entry.eyes) {
             return detect(detector, &photo, choose);
         }
+        let size = photo.size();
+        let is_inside = |Point { x, y }| {
+            (0.0..=size.width as f32).contains(&x) && (0.0..=size.height as f32).contains(&y)
+        };
+        ensure!(
+            entry.eyes.is_none_or(|eyes| is_inside(eyes.left()) && is_inside(eyes.right())),
+            "an eye in the list lies outside this {size} photo; give pixels of the upright image"
+        );
         let grey = photo.grey().map_err(|error| error.cause)?;
         let portrait = Portrait::new(grey.view(), entry.eyes)?;
-        let bounds = entry.eyes.map_or(whole(grey.size()), around);
+        let bounds = entry.eyes.map_or(whole(size), around);
         Ok(vec![Found { portrait, bounds, eyes: entry.eyes }])
     }
 }
 
-/// Searches a reduced colour copy, while another thread decodes the grey from which faces are cut.
+/// Searches a reduced colour copy, while another thread decodes a JPEG's grey, from which faces
+/// are cut.
 fn detect(detector: &Detector, photo: &Photo, choose: Choice) -> Result<Vec<Found>> {
     let search = || -> Result<_> {
         let excess = photo.size().area() as f32 / DetectorParams::default().search_pixels as f32;
         let small = photo.rgb_reduced(excess.sqrt()).map_err(|error| error.cause)?;
         Ok((detector.detect(frame(&small.image)?)?, small))
     };
-    let mut grey = Ok(Image::default());
+    let mut luma = None;
     let (detections, small) = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| grey = photo.grey());
+        if photo.is_jpeg() {
+            scope.spawn(|_| luma = Some(photo.grey()));
+        }
         search()
     })?;
+    let grey = luma.unwrap_or_else(|| Ok(to_grey(small.image.view())));
     let grey = grey.map_err(|error| error.cause)?;
     ensure!(
         !detections.is_empty(),

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod draw;
 mod finder;
+mod interrupt;
 mod outputs;
 mod scoring;
 mod weights;
@@ -40,8 +41,11 @@ Exit status:
   2  something failed; in a batch, the other photos were still processed";
 
 fn main() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    // The shells of Windows leave `*.jpg` to the program.
+    let Cli { command, json } = Cli::parse_from(wild::args_os());
     let console = Console::new(json);
     let outcome = command.run(&console);
-    console.finish(outcome)
+    let status = console.finish(outcome);
+    interrupt::resume();
+    status
 }

@@ -1,14 +1,19 @@
 //! Choosing and checking the paths that are written, so that nothing is lost.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use gaborface_io::{AtomicFile, Entry, Photo};
+use gaborface_io::{AtomicFile, Entry, is_photo, legible};
+
+use crate::interrupt::uninterrupted;
 
 const SQLITE_MAGIC: [u8; 16] = *b"SQLite format 3\0";
+
+/// With its number and its ending, a copy's name fits the 255 bytes that file systems allow.
+const LONGEST_STEM: usize = 200;
 
 /// The files that a command reads, by their real paths.
 pub struct Inputs(HashSet<PathBuf>);
@@ -30,12 +35,12 @@ impl Inputs {
 
     /// Fails, before any work is done, if `output` cannot or should not be written.
     pub fn check_output(&self, output: &Path) -> Result<()> {
-        let name = output.display();
+        let name = legible(output);
         ensure!(!self.contains(output), "{name} is one of the inputs; choose another output file");
-        AtomicFile::create(output)?;
+        uninterrupted(|| AtomicFile::create(output).map(drop))?;
         // `--output *.jpg` takes the first photo for the output.
         ensure!(
-            Photo::open(output).is_err() && !is_database(output),
+            !output.exists() || !is_photo(output) && !is_database(output),
             "{name} is a photo or a gallery, and would be lost; choose another output file"
         );
         Ok(())
@@ -54,27 +59,43 @@ pub struct CopyNames {
     inputs: Inputs,
     /// In lower case, as many file systems compare them.
     taken: HashSet<String>,
+    /// The last number tried for each stem.
+    numbers: HashMap<String, usize>,
 }
 
 impl CopyNames {
     pub fn new(folder: &Path, inputs: Inputs) -> Result<Self> {
         std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        Ok(Self { folder: folder.to_owned(), inputs, taken: HashSet::new() })
+            .with_context(|| format!("cannot make the folder {}", legible(folder)))?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            inputs,
+            taken: HashSet::new(),
+            numbers: HashMap::new(),
+        })
     }
 
     pub fn next(&mut self, photo: &Path) -> PathBuf {
-        let stem = photo.file_stem().unwrap_or_default().to_string_lossy();
-        let mut name = format!("{stem}.faces.jpg");
-        for number in 2.. {
+        let mut stem = legible(photo.file_stem().unwrap_or_default());
+        stem.truncate(stem.floor_char_boundary(LONGEST_STEM));
+        let number = self.numbers.entry(stem.clone()).or_default();
+        loop {
+            *number += 1;
+            let name = match number {
+                1 => format!("{stem}.faces.jpg"),
+                _ => format!("{stem}-{number}.faces.jpg"),
+            };
             let path = self.folder.join(&name);
             // Writing to a link would replace the file that it points to.
             let is_free = !path.is_symlink() && !self.inputs.contains(&path);
             if is_free && self.taken.insert(name.to_lowercase()) {
-                break;
+                return path;
             }
-            name = format!("{stem}-{number}.faces.jpg");
         }
-        self.folder.join(name)
     }
+}
+
+/// Writes a whole file or none, and leaves nothing else behind.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    Ok(uninterrupted(|| gaborface_io::write_file(path, bytes))?)
 }

@@ -9,6 +9,7 @@ use gaborface_detect::Detector;
 use sha2::{Digest, Sha256};
 
 use crate::console::Console;
+use crate::outputs;
 
 const HUB: &str = "https://huggingface.co";
 const REPOSITORY: &str = "opencv/face_detection_yunet";
@@ -78,5 +79,5 @@ fn cache_folder() -> Option<PathBuf> {
 fn keep(weights: &[u8]) -> Result<()> {
     let folder = cache_folder().context("this user has no cache folder")?;
     fs::create_dir_all(&folder)?;
-    Ok(gaborface_io::write_file(folder.join(FILE), weights)?)
+    outputs::write(&folder.join(FILE), weights)
 }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use gaborface_io::legible;
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
@@ -30,10 +31,11 @@ impl Args {
         let found = batch::process(&entries, console, |entry| finder.all_faces(entry));
         for (entry, faces) in found.flatten() {
             for face in faces {
-                let eyes = face.eyes.iter().flat_map(|eyes| [eyes.left(), eyes.right()]);
-                let eyes: String = eyes.map(|eye| format!("\t{:.1},{:.1}", eye.x, eye.y)).collect();
-                let text = format!("{}\t{}{eyes}", entry.path.display(), face.place());
-                console.result(text, face.to_json(&entry.path))?;
+                let Some(eyes) = face.eyes else { continue };
+                let [left, right] =
+                    [eyes.left(), eyes.right()].map(|eye| format!("{:.1},{:.1}", eye.x, eye.y));
+                let fields: [&str; _] = [&legible(&entry.path), &face.place(), &left, &right];
+                console.row(&fields, face.to_json(&entry.path))?;
             }
         }
         Ok(())

@@ -2,13 +2,15 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use gaborface::Model;
-use gaborface_gallery::{Enrolled, Gallery, ModelChoice, normalised_name};
+use gaborface_gallery::{Counts, Enrolled, Gallery, ModelChoice, normalised_name};
+use gaborface_io::legible;
 use serde_json::json;
 
 use super::people::watched;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
 use crate::finder::FinderArgs;
+use crate::interrupt::uninterrupted;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -48,14 +50,18 @@ impl Args {
         if self.name.is_some() {
             entries.iter_mut().for_each(|entry| entry.label.clone_from(&self.name));
         }
-        let remedy = "give --name, or a folder with one subfolder for each person";
+        let remedy =
+            "give --name, a folder with one subfolder for each person, or a list with labels";
         batch::keep_labelled(&mut entries, remedy, console);
         let finder = self.faces.finder(&entries, console)?;
 
         let found = batch::process(&entries, console, |entry| finder.subject(entry));
         let mut found = found.flatten().peekable();
         ensure!(found.peek().is_some() || self.photos.is_empty(), "no photo could be enrolled");
-        let mut gallery = watched(Gallery::open_or_create(&self.gallery)?, console)?;
+        // Opening a gallery that exists may wait for another process, which Ctrl-C must cut short.
+        let open = || Gallery::open_or_create(&self.gallery);
+        let is_new = !self.gallery.metadata().is_ok_and(|file| file.len() > 0);
+        let mut gallery = watched(if is_new { uninterrupted(open) } else { open() }?, console);
         let mut offered = Vec::new();
         let faces = found.map(|(entry, face)| {
             offered.push(entry);
@@ -71,18 +77,17 @@ impl Args {
                 Err(refusal) => console.fail(&entry.path, refusal),
             }
         }
-        let people = gallery.people()?;
-        let photos = people.iter().map(|person| person.photos).sum();
+        let Counts { people, photos } = gallery.counts()?;
         let text = format!(
             "added {}{}; {} now has {} of {}",
             counted(added, "photo"),
             if already > 0 { format!(" ({already} enrolled already)") } else { String::new() },
-            self.gallery.display(),
+            legible(&self.gallery),
             counted(photos, "photo"),
-            counted(people.len(), "person"),
+            counted(people, "person"),
         );
         let object =
-            json!({"added": added, "already": already, "photos": photos, "people": people.len()});
-        console.result(text, object)
+            json!({"added": added, "already": already, "photos": photos, "people": people});
+        console.row(&[&text], object)
     }
 }

@@ -6,7 +6,7 @@ use gaborface_report::{Cell, Plot, Report, Table};
 use serde_json::json;
 
 use crate::console::Console;
-use crate::outputs::Inputs;
+use crate::outputs::{self, Inputs};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -52,7 +52,7 @@ impl Args {
             }
         }
         if let Some(report) = &self.report {
-            gaborface_io::write_file(report, self.page(&summary, &table).to_string())?;
+            outputs::write(report, self.page(&summary, &table).to_string())?;
         }
         let object = json!({
             "eer": summary.eer,
@@ -67,7 +67,7 @@ impl Args {
     }
 
     fn page(&self, summary: &Summary, table: &Table) -> Report {
-        let name = self.scores.file_name().unwrap_or_default().to_string_lossy();
+        let name = gaborface_io::legible(self.scores.file_name().unwrap_or_default());
         let mut page = Report::new(format!("Scores in {name}"));
         page.table(table).plot(&Plot::roc("Verification", [(&*name, &summary.roc)]));
         if let Some(cmc) = &summary.cmc {

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use gaborface::{Extractor, Features, Image, Matrix, Method, Model, Recipe};
-use gaborface_io::{Entry, NpyWriter};
+use gaborface_io::{Entry, NpyWriter, legible};
 use serde_json::json;
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
 use crate::finder::FinderArgs;
+use crate::interrupt::uninterrupted;
 use crate::outputs::Inputs;
 use crate::scoring;
 
@@ -18,6 +19,7 @@ const CURVED_WAVELET: (f64, f64) = (0.1, 1.0);
 #[command(after_help = "\
 Writes a float32 array with a row for each usable photo, and prints each row's number, photo and
 label. With neither --model nor --kind, the rows are templates of the recipe `quick`, untrained.
+A photo or label that a spreadsheet would take for a formula is printed after a ', except in JSON.
 
 Examples:
   gaborface features people/ --kind lbp --output lbp.npy > rows.tsv
@@ -107,8 +109,8 @@ impl Args {
         Inputs::new(&self.photos, &entries, others).check_output(&self.output)?;
         let finder = self.faces.finder(&entries, console)?;
 
-        let (mut array, mut written) =
-            (NpyWriter::create(&self.output, rows.length())?, Vec::new());
+        let mut array = uninterrupted(|| NpyWriter::create(&self.output, rows.length()))?;
+        let mut written = Vec::new();
         let crop = |entry: &Entry| Ok(finder.subject(entry)?.portrait.crop(&recipe)?);
         for photos in batch::process(&entries, console, crop) {
             let features = rows.of(photos.iter().map(|(_, crop)| crop))?;
@@ -116,19 +118,25 @@ impl Args {
             written.extend(photos.into_iter().map(|(entry, _)| entry));
         }
         ensure!(!written.is_empty(), "no photo could be used, so nothing was written");
-        let count = counted(array.finish()?, "row");
+        let count = counted(uninterrupted(|| array.finish())?, "row");
         console.note(format_args!(
             "wrote {count} of {} to {}",
             rows.length(),
-            self.output.display()
+            legible(&self.output)
         ));
 
         for (row, Entry { path, label, .. }) in written.into_iter().enumerate() {
-            let text =
-                format!("{row}\t{}\t{}", path.display(), label.as_deref().unwrap_or_default());
-            let object = json!({"row": row, "path": path.to_string_lossy(), "label": label});
-            console.result(text, object)?;
+            let path = legible(path);
+            let cells = [&path, label.as_deref().unwrap_or_default()].map(as_cell);
+            let object = json!({"row": row, "path": path, "label": label});
+            console.row(&[&row.to_string(), &cells[0], &cells[1]], object)?;
         }
         Ok(())
     }
+}
+
+/// Text that a spreadsheet will neither compute nor read as the start of a quoted field.
+fn as_cell(text: &str) -> String {
+    let is_live = text.starts_with(['=', '+', '-', '@', '"']) && text.parse::<i64>().is_err();
+    if is_live { format!("'{text}") } else { text.to_owned() }
 }

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use gaborface::Threshold;
 use gaborface_gallery::{Candidate, Gallery, Identification, SearchParams};
-use gaborface_io::{read_rgb, save_rgb};
+use gaborface_io::{encode_rgb, legible, read_rgb};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::batch::{self, PHOTOS_HELP};
-use crate::console::Console;
+use crate::console::{Console, unless_pipe_is_closed};
 use crate::draw::{BLUE, Canvas, ORANGE};
 use crate::finder::{FinderArgs, Found};
-use crate::outputs::{CopyNames, Inputs};
+use crate::outputs::{self, CopyNames, Inputs};
 use crate::scoring::{self, RateArgs};
 
 const UNKNOWN: &str = "unknown";
@@ -73,7 +73,9 @@ impl Args {
                 }
                 for face in &named {
                     warn_of_copy(&gallery, &entry.path, face, console)?;
-                    print(&entry.path, face, threshold, console)?;
+                    let printed = print(&entry.path, face, threshold, console);
+                    // The copies are still wanted when nobody reads the lines.
+                    if copy_names.is_some() { unless_pipe_is_closed(printed) } else { printed }?;
                 }
                 if let Some(names) = &mut copy_names {
                     drawings.push((&entry.path, named, names.next(&entry.path)));
@@ -97,7 +99,7 @@ fn warn_of_copy(
     if name.is_some() && gallery.has_picture(&candidates[0], &face.portrait)? {
         console.warn(format_args!(
             "{}: this very picture is enrolled, so its score is higher than a new photo's would be",
-            path.display()
+            legible(path)
         ));
     }
     Ok(())
@@ -109,8 +111,7 @@ fn print(path: &Path, named: &Named<'_>, threshold: Threshold, console: &Console
         .iter()
         .map(|Candidate { name, score, .. }| format!("{name} {score:.3}"))
         .collect();
-    let (shown, place) = (name.unwrap_or(UNKNOWN), face.place());
-    let text = format!("{}\t{shown}\t{place}\t{}", path.display(), listed.join(", "));
+    let fields = [&legible(path), name.unwrap_or(UNKNOWN), &face.place(), &listed.join(", ")];
 
     let candidate = |one: &Candidate<'_>| json!({"name": one.name, "score": one.score});
     let mut object = face.to_json(path);
@@ -118,11 +119,11 @@ fn print(path: &Path, named: &Named<'_>, threshold: Threshold, console: &Console
     object["threshold"] = json!(threshold.score);
     object["calibrated"] = json!(scoring::is_calibrated(threshold));
     object["candidates"] = candidates.iter().map(candidate).collect::<Value>();
-    console.result(text, object)
+    console.row(&fields, object)
 }
 
-fn draw(photo: &Path, faces: &[Named<'_>], copy: &Path) -> Result<(), gaborface_io::Error> {
-    let mut canvas = Canvas(read_rgb(photo)?);
+fn draw(photo: &Path, faces: &[Named<'_>], copy: &Path) -> Result<()> {
+    let mut canvas = Canvas(read_rgb(photo).map_err(|error| error.cause)?);
     let colour = |verdict: &Identification<'_>| verdict.name.map_or(ORANGE, |_| BLUE);
     for (face, verdict) in faces {
         canvas.outline(face.bounds, colour(verdict));
@@ -131,5 +132,5 @@ fn draw(photo: &Path, faces: &[Named<'_>], copy: &Path) -> Result<(), gaborface_
     for (face, verdict) in faces {
         canvas.label(face.bounds, verdict.name.unwrap_or(UNKNOWN), colour(verdict));
     }
-    save_rgb(copy, canvas.0.view())
+    outputs::write(copy, encode_rgb(copy, canvas.0.view())?)
 }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use gaborface::{Error, FileProblem, Model};
-use gaborface_gallery::{Cause, Gallery, SearchParams};
+use gaborface_gallery::{Cause, Counts, Gallery, SearchParams};
 use serde_json::{Map, Value, json};
 
 use crate::console::Console;
@@ -36,11 +36,10 @@ impl Args {
             return console.result(&recipe, json!({"recipe": recipe}));
         }
         let Some(gallery) = gallery else { return describe_model(&model, console) };
-        let people = gallery.people()?;
-        let photos = people.iter().map(|person| person.photos).sum();
+        let Counts { people, photos } = gallery.counts()?;
         let facts = json!({
             "kind": "gallery",
-            "people": people.len(),
+            "people": people,
             "photos": photos,
             "learns": gallery.learns()?,
         });

@@ -2,35 +2,23 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use gaborface_gallery::{Gallery, Person};
 use serde_json::json;
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
 
 use crate::console::{Console, counted};
+use crate::interrupt;
 
-/// Shows the progress of the gallery's changes. During one, the first Ctrl-C has it undone, so that
-/// no journal is left beside the file; a second, or one before the change, stops at once.
-pub fn watched(mut gallery: Gallery, console: &Console) -> Result<Gallery> {
-    let (stop_at_once, bar) = (Arc::new(AtomicBool::new(true)), console.bar().clone());
-    flag::register_conditional_default(SIGINT, Arc::clone(&stop_at_once))?;
-    flag::register(SIGINT, Arc::clone(&stop_at_once))?;
-    let started = AtomicBool::new(false);
+/// Shows the progress of the gallery's changes. Ctrl-C during one has it undone, so that no journal
+/// is left beside the file.
+pub fn watched(mut gallery: Gallery, console: &Console) -> Gallery {
+    let bar = console.bar().clone();
     gallery.watch(move |progress| {
-        if !started.swap(true, Ordering::Relaxed) {
-            stop_at_once.store(false, Ordering::SeqCst);
-        }
         bar.show(progress);
-        match stop_at_once.load(Ordering::SeqCst) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        }
+        if interrupt::postpone() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    Ok(gallery)
+    gallery
 }
 
 #[derive(clap::Args)]
@@ -42,9 +30,13 @@ pub struct List {
 
 impl List {
     pub fn run(self, console: &Console) -> Result<()> {
-        for Person { name, photos } in Gallery::open(self.gallery)?.people()? {
-            let text = format!("{name}\t{}", counted(photos, "photo"));
-            console.result(text, json!({"name": name, "photos": photos}))?;
+        let people = Gallery::open(self.gallery)?.people()?;
+        if people.is_empty() {
+            console.note("nobody is enrolled");
+        }
+        for Person { name, photos } in people {
+            let object = json!({"name": name, "photos": photos});
+            console.row(&[&name, &counted(photos, "photo")], object)?;
         }
         Ok(())
     }
@@ -64,8 +56,8 @@ pub struct Rename {
 impl Rename {
     pub fn run(self, console: &Console) -> Result<()> {
         let Self { gallery, old, new } = self;
-        watched(Gallery::open(gallery)?, console)?.rename(&old, &new)?;
-        console.result(format_args!("renamed {old} to {new}"), json!({"old": old, "new": new}))
+        watched(Gallery::open(gallery)?, console).rename(&old, &new)?;
+        console.row(&[&format!("renamed {old} to {new}")], json!({"old": old, "new": new}))
     }
 }
 
@@ -81,7 +73,7 @@ pub struct Remove {
 
 impl Remove {
     pub fn run(self, console: &Console) -> Result<()> {
-        let mut gallery = watched(Gallery::open(self.gallery)?, console)?;
+        let mut gallery = watched(Gallery::open(self.gallery)?, console);
         let photos = gallery.remove(&self.names)?;
         if !gallery.learns()? {
             console.warn(
@@ -90,6 +82,6 @@ impl Remove {
             );
         }
         let text = format!("removed {} of {}", counted(photos, "photo"), self.names.join(", "));
-        console.result(text, json!({"removed": self.names, "photos": photos}))
+        console.row(&[&text], json!({"removed": self.names, "photos": photos}))
     }
 }

@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use gaborface::{Error, FEWEST_PEOPLE_TO_CALIBRATE, Labels, Method, Note, Recipe, TrainOptions};
+use gaborface::{
+    Error, FEWEST_PEOPLE_TO_CALIBRATE, Face, Labels, Method, Note, Recipe, TrainOptions,
+};
 use gaborface_gallery::{SearchParams, normalised_name};
 use gaborface_io::Entry;
 
@@ -9,6 +11,7 @@ use super::info;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
 use crate::finder::FinderArgs;
+use crate::interrupt::uninterrupted;
 use crate::outputs::Inputs;
 
 #[derive(clap::Args)]
@@ -40,7 +43,9 @@ impl Args {
         Inputs::new(&self.photos, &entries, others).check_output(&self.output)?;
         let remedy = "give a folder with one subfolder for each person, or a list with labels";
         batch::keep_labelled(&mut entries, remedy, console);
-        require_people(&recipe, Labels::new(entries.iter().map(|entry| &entry.label)).classes())?;
+        let offered = Labels::new(entries.iter().map(|entry| &entry.label));
+        require_people(&recipe, offered.classes())?;
+        require_memory(&recipe, &offered)?;
 
         let finder = self.faces.finder(&entries, console)?;
         let prepare = |entry: &Entry| {
@@ -66,7 +71,7 @@ impl Args {
             }
         }
         require_people(&recipe, model.summary().people)?;
-        model.save(&self.output)?;
+        uninterrupted(|| model.save(&self.output))?;
         let (face, far) =
             (model.templates([&faces[0].1.1])?, SearchParams::default().false_alarm_rate);
         if model.scores(&face, &face)?[(0, 0)] < model.threshold(far, 1)?.score {
@@ -84,6 +89,14 @@ fn recipe(choice: &Path) -> Result<Recipe> {
         Err(_) if choice.exists() => Recipe::from_toml(&gaborface_io::read_text(choice)?)
             .with_context(|| choice.display().to_string()),
         builtin => Ok(builtin?),
+    }
+}
+
+/// Fails before any photo is read: training weighs the labels before it looks at a face.
+fn require_memory(recipe: &Recipe, labels: &Labels) -> Result<()> {
+    match recipe.train(Vec::<Face<'_>>::new(), labels) {
+        Err(error @ Error::Memory { .. }) => Err(error.into()),
+        _ => Ok(()),
     }
 }
 

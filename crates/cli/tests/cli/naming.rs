@@ -78,6 +78,9 @@ fn eyes_from_a_list_need_no_detector() {
     let best: Vec<_> = found.iter().map(|face| &face["candidates"][0]["name"]).collect();
     assert_eq!(best, ["<script>", "=1+1", "../x"]);
     assert_eq!(sandbox.files(""), ["drawn", "g.db", "new", "old"]);
+
+    sandbox.write("new/list.csv", list.replace("70,90,120", "200,90,250"));
+    sandbox.run("identify g.db new/list.csv").expect(2).says(&["outside this 240×200 photo"]);
 }
 
 #[test]

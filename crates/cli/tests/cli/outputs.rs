@@ -27,7 +27,9 @@ fn features_are_the_librarys_in_the_order_printed() {
 fn no_output_replaces_an_input_a_photo_or_a_gallery() {
     let sandbox = Sandbox::with_gallery(2, 1);
     sandbox.write("list.csv", "people/p0/0.pgm;Ada\n");
+    sandbox.write("a.HEIC", "\0\0\0\x18ftypheic");
     for (arguments, victim) in [
+        ("features people --aligned --output", "a.HEIC"),
         ("features list.csv --aligned --output", "people/../list.csv"),
         ("features people/p0 --aligned --output", "people/p1/0.pgm"),
         ("train people --aligned --recipe quick --output", "g.db"),

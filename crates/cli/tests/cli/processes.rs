@@ -91,15 +91,41 @@ fn a_full_disk_leaves_the_old_state() {
 }
 
 #[cfg(unix)]
+fn signal(sandbox: &Sandbox, name: &str, child: Child) -> Run {
+    sandbox.program("sh").args(["-c", &format!("kill -{name} {}", child.id())]).output().unwrap();
+    child.wait_with_output().unwrap().into()
+}
+
+#[cfg(unix)]
 #[test]
-fn ctrl_c_during_a_change_leaves_no_journal() {
+fn a_signal_during_a_change_leaves_no_journal() {
+    for name in ["INT", "TERM"] {
+        let sandbox = sandbox();
+        let run = signal(&sandbox, name, start_changing(&sandbox, ENROL_MORE));
+        assert_eq!(sandbox.files(""), ["g.db", "more", "people"]);
+        // On a busy machine the signal may come too late.
+        assert_eq!(sandbox.enrolled(), if run.err.contains("interrupted") { OLD } else { NEW });
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_while_copies_are_written_leaves_only_whole_ones() {
     let sandbox = sandbox();
-    let child = start_changing(&sandbox, ENROL_MORE);
-    sandbox.program("sh").args(["-c", &format!("kill -INT {}", child.id())]).output().unwrap();
-    let run = Run::from(child.wait_with_output().unwrap());
-    assert_eq!(sandbox.files(""), ["g.db", "more", "people"]);
-    // On a busy machine the signal may come too late.
-    assert_eq!(sandbox.enrolled(), if run.err.contains("interrupted") { OLD } else { NEW });
+    for name in ["INT", "TERM"].repeat(3) {
+        std::fs::create_dir(sandbox.path("out")).unwrap();
+        let identify = format!("identify g.db {}--aligned --draw out", "more ".repeat(5));
+        let mut child = sandbox.command(&identify).spawn().unwrap();
+        while sandbox.files("out").is_empty() && child.try_wait().unwrap().is_none() {
+            sleep(Duration::from_micros(200));
+        }
+        signal(&sandbox, name, child);
+        for file in sandbox.files("out") {
+            assert!(file.ends_with(".faces.jpg"), "{file}");
+            gaborface_io::read_rgb(sandbox.path(&format!("out/{file}"))).unwrap();
+        }
+        std::fs::remove_dir_all(sandbox.path("out")).unwrap();
+    }
 }
 
 #[test]
@@ -110,6 +136,7 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
         ("list g.db", 0),
         ("completions zsh", 0),
         ("features people --aligned -o f.npy", 0),
+        ("identify g.db people --aligned --draw out", 0),
         ("verify people/p0/0.pgm stranger.pgm --aligned", 1),
     ] {
         let (_, writer) = std::io::pipe().unwrap();
@@ -117,4 +144,5 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
         assert!(!run.err.contains("error") && !run.err.contains("panic"), "{run:?}");
     }
     assert!(sandbox.path("f.npy").exists());
+    assert_eq!(sandbox.files("out").len(), 2);
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use gaborface::{Image, Model};
-use gaborface_io::{Entry, read_grey};
+use gaborface_io::{Entry, legible, read_grey};
 use gaborface_report::{Picture, Report};
 use serde_json::json;
 
 use crate::batch;
 use crate::console::Console;
 use crate::finder::{FinderArgs, Found};
-use crate::outputs::Inputs;
+use crate::outputs::{self, Inputs};
 use crate::scoring::{self, Comparison, ComparisonArgs};
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ impl Args {
         let entries: Vec<Entry> = self.photos.into_iter().map(batch::single).collect();
         let finder = self.faces.finder(&entries, console)?;
         let subject = |entry: &Entry| {
-            let name = entry.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let name = legible(entry.path.file_name().unwrap_or_default());
             let face = finder.subject(entry)?;
             let crop = face.portrait.crop(model.recipe())?;
             Ok(Subject { name, photo: read_grey(&entry.path)?, face, crop })
@@ -68,9 +68,9 @@ impl Args {
             compare(&mut page, &model, self.scoring.rate.far, [first, second])?;
         }
         stages(&mut page, &model, &subjects)?;
-        gaborface_io::write_file(&self.output, page.to_string())?;
-        let output = self.output.to_string_lossy();
-        console.result(format_args!("wrote {output}"), json!({"output": output}))
+        outputs::write(&self.output, page.to_string())?;
+        let output = legible(&self.output);
+        console.row(&[&format!("wrote {output}")], json!({"output": output}))
     }
 }
 
