@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gaborface::Progress;
+use gaborface::{Progress, Size};
 use gaborface_gallery::normalised_name;
-use gaborface_io::{Entry, Photos};
+use gaborface_io::{Entry, Photos, legible};
 use rayon::prelude::*;
 
 use crate::console::Console;
@@ -40,6 +40,26 @@ pub fn keep_labelled(entries: &mut Vec<Entry>, remedy: &str, console: &Console) 
                 "{other:?} and {name:?} count as two people; if they are one, spell them alike"
             ));
         }
+    }
+}
+
+/// Where most ready-made crops have one size, names the others: they may not be crops at all.
+pub fn warn_of_odd_sizes<'a>(
+    photos: impl Iterator<Item = (&'a Entry, Option<Size>)>,
+    console: &Console,
+) {
+    let crops: Vec<_> = photos.filter_map(|(entry, size)| Some((entry, size?))).collect();
+    let mut sizes: Vec<Size> = crops.iter().map(|&(_, size)| size).collect();
+    sizes.sort_unstable_by_key(|size| (size.width, size.height));
+    let Some(usual) = sizes.chunk_by(Size::eq).find(|alike| 2 * alike.len() > crops.len()) else {
+        return;
+    };
+    for (entry, size) in crops.iter().filter(|(_, size)| *size != usual[0]) {
+        console.warn(format_args!(
+            "{}: is {size} while most crops are {}, so check that it frames the face as they do",
+            legible(&entry.path),
+            usual[0]
+        ));
     }
 }
 

@@ -67,6 +67,12 @@ impl Found {
         })
     }
 
+    /// The size of the image, if it was given as a face crop.
+    pub fn crop_size(&self) -> Option<Size> {
+        let Bounds { width, height, .. } = self.bounds;
+        self.eyes.is_none().then(|| Size::new(width as usize, height as usize))
+    }
+
     /// The box as ImageMagick writes it.
     pub fn place(&self) -> String {
         let Bounds { x, y, width, height } = self.bounds;

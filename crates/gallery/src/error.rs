@@ -1,8 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use gaborface::{FaceProblem, FileProblem};
+use gaborface::{FaceProblem, FileProblem, Size};
 use gaborface_preprocess::PreprocessError;
 use rusqlite::ErrorCode;
+
+use crate::portrait::SMALLEST_SIDE;
 
 /// A gallery could not be read or changed.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +24,7 @@ pub enum Cause {
     #[error("there is no gallery here; check the path, or make one with `gaborface enroll`")]
     Missing,
     /// The file is something else, and was left alone.
-    #[error("this is not a gaborface gallery; name a gallery, or a file that does not exist yet")]
+    #[error("this is not a gaborface gallery; name one, or a new file for `enroll` to make")]
     NotAGallery,
     /// The gallery is in a schema of the future.
     #[error(
@@ -81,6 +83,11 @@ pub enum Refusal {
     /// The face cannot be cut out at these eyes.
     #[error(transparent)]
     Crop(#[from] PreprocessError),
+    /// A ready-made crop has too few pixels to tell anyone by.
+    #[error(
+        "a {0} image is too small to show a face; use one of at least {SMALLEST_SIDE} pixels a side"
+    )]
+    TooSmall(Size),
     /// The crop shows nothing.
     #[error("the face {0}")]
     Face(FaceProblem),

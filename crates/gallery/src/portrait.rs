@@ -10,6 +10,9 @@ const FRAME: Geometry = Geometry { size: Size::new(180, 220), eye_distance: 64.0
 /// A ready-made crop is kept as it is, up to this size.
 const LARGEST_CROP: Size = Size::new(192, 240);
 
+/// A ready-made crop with a shorter side is refused.
+pub(crate) const SMALLEST_SIDE: usize = 16;
+
 /// The view in which pictures are compared for being copies, whatever the model.
 const STANDARD_VIEW: Geometry =
     Geometry { size: Size::new(96, 120), eye_distance: 38.0, eye_row: 52.0 };
@@ -27,10 +30,14 @@ pub struct Portrait {
 
 impl Portrait {
     /// Cuts out the face with these `eyes`. Without eyes, `photo` is taken to be a face crop
-    /// already, and is used whole. A blank face is refused.
+    /// already, and is used whole. A blank face is refused, and so is a crop under 16 pixels a
+    /// side.
     pub fn new(photo: ImageView<'_, u8>, eyes: Option<Eyes>) -> Result<Self, Refusal> {
         let portrait = match eyes {
             Some(eyes) => Self::around(photo, eyes)?,
+            None if photo.size().width.min(photo.size().height) < SMALLEST_SIDE => {
+                return Err(Refusal::TooSmall(photo.size()));
+            }
             None => {
                 let width = photo.size().width.min(LARGEST_CROP.width);
                 let height = photo.size().height.min(LARGEST_CROP.height);

@@ -27,6 +27,9 @@ pub enum Cause {
     /// The operating system refused to write.
     #[error("cannot be written: {0}; check the folder, its permissions and the free space")]
     Write(io::Error),
+    /// A folder was given in place of one image.
+    #[error("this is a folder; name one photo")]
+    Folder,
     /// The file has no bytes.
     #[error("the file is empty; replace or remove it")]
     Empty,

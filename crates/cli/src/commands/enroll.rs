@@ -64,13 +64,14 @@ impl Args {
         let mut gallery = watched(if is_new { uninterrupted(open) } else { open() }?, console);
         let mut offered = Vec::new();
         let faces = found.map(|(entry, face)| {
-            offered.push(entry);
+            offered.push((entry, face.crop_size()));
             (entry.label.as_deref().unwrap_or_default(), face.portrait)
         });
         let outcomes = gallery.enroll_with(faces, choice)?;
+        batch::warn_of_odd_sizes(offered.iter().copied(), console);
 
         let (mut added, mut already) = (0, 0);
-        for (entry, outcome) in offered.into_iter().zip(outcomes) {
+        for ((entry, _), outcome) in offered.into_iter().zip(outcomes) {
             match outcome {
                 Ok(Enrolled::Added) => added += 1,
                 Ok(Enrolled::Already) => already += 1,

@@ -1,4 +1,3 @@
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -32,8 +31,8 @@ pub struct Args {
     #[arg(help = PHOTOS_HELP, required = true)]
     photos: Vec<PathBuf>,
     /// How many candidates to list for each face
-    #[arg(long, value_name = "K", default_value = "3")]
-    top: NonZeroUsize,
+    #[arg(long, value_name = "K", default_value_t = SearchParams::default().top, value_parser = top)]
+    top: usize,
     #[command(flatten)]
     rate: RateArgs,
     /// Put copies with boxes and names in this folder, as PHOTO.faces.jpg
@@ -43,12 +42,16 @@ pub struct Args {
     faces: FinderArgs,
 }
 
+fn top(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&top| top > 0).ok_or("give a whole number from 1 upward")
+}
+
 type Named<'a> = (&'a Found, Identification<'a>);
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let gallery = Gallery::open(&self.gallery)?;
-        let params = SearchParams { false_alarm_rate: self.rate.far, top: self.top.get() };
+        let params = SearchParams { false_alarm_rate: self.rate.far, top: self.top };
         let identifier = gallery.identifier(params)?;
         let threshold = identifier.threshold();
         let entries = batch::gather(&self.photos, console);

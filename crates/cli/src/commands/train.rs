@@ -2,10 +2,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use gaborface::{
-    Error, FEWEST_PEOPLE_TO_CALIBRATE, Face, Labels, Method, Note, Recipe, TrainOptions,
+    Error, FEWEST_PEOPLE_TO_CALIBRATE, Image, Labels, Method, Note, Recipe, Size, TrainOptions,
 };
 use gaborface_gallery::{SearchParams, normalised_name};
-use gaborface_io::Entry;
+use gaborface_io::{Entry, legible};
 
 use super::info;
 use crate::batch::{self, PHOTOS_HELP};
@@ -35,6 +35,14 @@ pub struct Args {
     faces: FinderArgs,
 }
 
+/// One training face.
+struct Sample {
+    name: String,
+    crop: Image<u8>,
+    /// Its size, if it came cropped.
+    given: Option<Size>,
+}
+
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let recipe = recipe(&self.recipe)?;
@@ -45,23 +53,25 @@ impl Args {
         batch::keep_labelled(&mut entries, remedy, console);
         let offered = Labels::new(entries.iter().map(|entry| &entry.label));
         require_people(&recipe, offered.classes())?;
-        require_memory(&recipe, &offered)?;
+        recipe.check_memory(&offered)?;
 
         let finder = self.faces.finder(&entries, console)?;
         let prepare = |entry: &Entry| {
             let name = normalised_name(entry.label.as_deref().unwrap_or_default())?;
-            Ok((name, finder.subject(entry)?.portrait.crop(&recipe)?))
+            let face = finder.subject(entry)?;
+            Ok(Sample { name, crop: face.portrait.crop(&recipe)?, given: face.crop_size() })
         };
         let faces: Vec<_> = batch::process(&entries, console, prepare).flatten().collect();
-        let labels = Labels::new(faces.iter().map(|(_, (name, _))| name));
+        batch::warn_of_odd_sizes(faces.iter().map(|(entry, face)| (*entry, face.given)), console);
+        let labels = Labels::new(faces.iter().map(|(_, face)| &face.name));
         require_people(&recipe, labels.classes())?;
 
         let path = |face: usize| faces[face].0.path.as_path();
         let progress = |progress| console.bar().show(progress);
         let options = TrainOptions { calibrate: true, progress: Some(&progress) };
-        let crops = faces.iter().map(|(_, (_, crop))| crop);
+        let crops = faces.iter().map(|(_, face)| &face.crop);
         let model = recipe.train_with(crops, &labels, options).map_err(|error| match error {
-            Error::Face { index, problem } => anyhow!("{}: {problem}", path(index).display()),
+            Error::Face { index, problem } => anyhow!("{}: {problem}", legible(path(index))),
             other => other.into(),
         })?;
         for note in &model.summary().notes {
@@ -72,8 +82,8 @@ impl Args {
         }
         require_people(&recipe, model.summary().people)?;
         uninterrupted(|| model.save(&self.output))?;
-        let (face, far) =
-            (model.templates([&faces[0].1.1])?, SearchParams::default().false_alarm_rate);
+        let face = model.templates([&faces[0].1.crop])?;
+        let far = SearchParams::default().false_alarm_rate;
         if model.scores(&face, &face)?[(0, 0)] < model.threshold(far, 1)?.score {
             console.warn(
                 "these people are too few for this recipe: at the usual false-alarm rate, not even \
@@ -89,14 +99,6 @@ fn recipe(choice: &Path) -> Result<Recipe> {
         Err(_) if choice.exists() => Recipe::from_toml(&gaborface_io::read_text(choice)?)
             .with_context(|| choice.display().to_string()),
         builtin => Ok(builtin?),
-    }
-}
-
-/// Fails before any photo is read: training weighs the labels before it looks at a face.
-fn require_memory(recipe: &Recipe, labels: &Labels) -> Result<()> {
-    match recipe.train(Vec::<Face<'_>>::new(), labels) {
-        Err(error @ Error::Memory { .. }) => Err(error.into()),
-        _ => Ok(()),
     }
 }
 

@@ -1,9 +1,9 @@
 //! The command as a user runs it, on rendered faces unless a test says otherwise.
 
 mod download;
+mod escaping;
 mod guide;
 mod limits;
-mod names;
 mod naming;
 mod outputs;
 mod processes;

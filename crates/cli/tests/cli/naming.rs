@@ -37,6 +37,8 @@ fn bad_files_are_named_and_the_rest_are_processed() {
     let found = run.expect(2).objects();
     assert!(found[0]["error"].as_str().unwrap().contains("blank") && found[0]["name"].is_null());
     assert_eq!(found[1]["name"], "p1");
+    let run = sandbox.run("verify people/p1/blank.pgm people/p1/0.pgm --aligned").expect(2);
+    assert_eq!(run.says(&["blank.pgm: the face is blank"]).out, "");
 }
 
 #[test]
@@ -47,6 +49,7 @@ fn nothing_is_made_or_scored_without_its_inputs() {
         (format!("identify g.db {photo} --aligned"), "g.db: there is no gallery"),
         (format!("verify {photo} {photo} --aligned --model m"), "m: "),
         (format!("verify {photo} gone.jpg --aligned"), "gone.jpg"),
+        (format!("verify {photo} people --aligned"), "people: this is a folder"),
         (format!("verify {photo} {photo} --far 1"), "0.01 or 1%"),
         (format!("enroll g.db {photo} --aligned"), "--name"),
         (format!("enroll {photo} people --aligned"), "not a gaborface gallery"),

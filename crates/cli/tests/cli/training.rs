@@ -1,4 +1,6 @@
-use crate::sandbox::Sandbox;
+use gaborface::Size;
+
+use crate::sandbox::{Sandbox, picture};
 
 #[test]
 fn a_trained_model_carries_its_threshold_into_verify_and_a_gallery() {
@@ -22,7 +24,7 @@ fn a_trained_model_carries_its_threshold_into_verify_and_a_gallery() {
 #[test]
 fn too_few_people_are_pointed_to_the_recipe_that_suits_them() {
     let sandbox = Sandbox::with_people(3, 1);
-    sandbox.save("people/p0/1.pgm", &crate::sandbox::picture(0, 1));
+    sandbox.save("people/p0/1.pgm", &picture(0, 1));
     // Without --aligned, this would fail for want of a detector if it got that far.
     sandbox.run("train people --output m").expect(2).says(&["got 3", "--recipe quick", "enroll"]);
     assert!(!sandbox.path("m").exists());
@@ -38,11 +40,19 @@ fn too_few_people_are_pointed_to_the_recipe_that_suits_them() {
 }
 
 #[test]
-fn training_names_the_files_that_it_leaves_out() {
+fn files_that_are_left_out_or_odd_are_named() {
     let sandbox = Sandbox::with_people(3, 2);
     sandbox.write("people/p0/3.pgm", "");
+    let odd = picture(0, 5).view().crop(0, 0, Size::new(90, 60)).unwrap().to_image();
+    sandbox.save("people/p0/odd.pgm", &odd);
     sandbox.write("people/p1/twin.pgm", sandbox.read("people/p2/1.pgm"));
     let run = sandbox.run("train people --output m --recipe quick --aligned").expect(2);
-    run.says(&["3.pgm: the file is empty", "twin.pgm: left out", "1.pgm: left out"]);
-    assert_eq!(sandbox.run("info m --json").expect(0).object()["training_faces"], 5);
+    run.says(&[
+        "3.pgm: the file is empty",
+        "odd.pgm: is 90×60",
+        "twin.pgm: left out",
+        "1.pgm: left out",
+    ]);
+    assert_eq!(sandbox.run("info m --json").expect(0).object()["training_faces"], 6);
+    sandbox.run("enroll g.db people --aligned").expect(2).says(&["3.pgm: ", "odd.pgm: is 90×60"]);
 }

@@ -47,7 +47,7 @@ fn a_copy_is_known_even_if_its_eyes_were_found_a_little_apart() {
 }
 
 #[test]
-fn blank_images_and_absurd_eyes_are_refused() {
+fn blank_or_tiny_images_and_absurd_eyes_are_refused() {
     let blank = Image::filled(Size::new(400, 400), 90);
     for eyes in [None, Some(eyes(50.0, 0.0))] {
         assert!(Portrait::new(blank.view(), eyes).unwrap_err().to_string().contains("blank"));
@@ -57,5 +57,8 @@ fn blank_images_and_absurd_eyes_are_refused() {
     for eyes in [eyes(0.0, 0.0), eyes(0.4, 0.0), eyes(f32::NAN, 0.0), eyes(f32::MAX, 0.0), far] {
         assert!(Portrait::new(photo.view(), Some(eyes)).is_err(), "{eyes:?}");
     }
-    assert!(Portrait::new(Image::default().view(), None).is_err());
+    for size in [Size::new(0, 0), Size::new(5, 5), Size::new(100, 8)] {
+        let error = Portrait::new(photo.view().crop(9, 9, size).unwrap(), None).unwrap_err();
+        assert!(error.to_string().contains("too small"), "{error}");
+    }
 }

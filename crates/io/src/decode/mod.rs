@@ -55,6 +55,9 @@ impl Photo {
     /// Loads the file at `path`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
+        if path.is_dir() {
+            return Err(Cause::Folder.at(path));
+        }
         Self::new(path, File::open(path).map_err(Cause::Read).and_then(load::load))
     }
 

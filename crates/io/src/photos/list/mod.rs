@@ -142,8 +142,12 @@ fn labelled(path: &str, label: Option<&str>, folder: &Path) -> Result<Entry, Str
 
 /// The file that `listed` means. Windows writes backslashes, and macOS parts accents from letters.
 fn resolve(listed: &str, folder: &Path) -> PathBuf {
+    let plain = folder.join(listed);
+    if plain.exists() {
+        return plain;
+    }
     let portable = listed.replace('\\', "/");
     let spellings = [listed, &portable, &portable.nfc().to_string(), &portable.nfd().to_string()];
     let places = [folder, Path::new("")].map(|base| spellings.map(|spelling| base.join(spelling)));
-    places.into_iter().flatten().find(|place| place.exists()).unwrap_or_else(|| folder.join(listed))
+    places.into_iter().flatten().find(|place| place.exists()).unwrap_or(plain)
 }
