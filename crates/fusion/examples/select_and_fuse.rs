@@ -1,6 +1,8 @@
 //! Selects among simulated classifiers by SFFS, judging each subset by its LLR-fused scores.
 
-use gaborface_fusion::{FusionError, LlrParams, Moments, ScoreFusion, Sffs};
+use std::io::{Write, stdout};
+
+use gaborface_fusion::{FusionError, LlrParams, Moments, ScoreFusion, Sffs, Step};
 
 const PAIRS: usize = 100_000;
 /// Each classifier's gain on genuine pairs, and how much of the shared noise it picks up.
@@ -23,7 +25,7 @@ fn columns<'a>(scores: &'a [Vec<f32>], subset: &[usize]) -> Vec<&'a [f32]> {
     subset.iter().map(|&classifier| scores[classifier].as_slice()).collect()
 }
 
-fn main() -> Result<(), FusionError> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut rng = fastrand::Rng::with_seed(1);
     let scores = [true, false].map(|genuine| simulate(genuine, &mut rng));
     let all = Vec::from_iter(0..CLASSIFIERS.len());
@@ -41,13 +43,8 @@ fn main() -> Result<(), FusionError> {
         let verified = matches.iter().filter(|&&score| score > threshold).count();
         Ok::<_, FusionError>(verified as f64 / PAIRS as f64)
     })?;
-    for step in selection.path {
-        println!(
-            "{:?}: {:?} verifies {:.1}% at 0.1% FAR",
-            step.change,
-            step.subset,
-            100.0 * step.value
-        );
+    for Step { change, subset, value } in selection.path {
+        writeln!(stdout(), "{change:?}: {subset:?} verifies {:.1}% at 0.1% FAR", 100.0 * value)?;
     }
     Ok(())
 }

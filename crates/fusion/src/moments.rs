@@ -70,11 +70,6 @@ impl Moments {
         Ok(Self { count: self.count, mean: self.mean.select_rows(subset), scatter })
     }
 
-    /// The number of pairs taken in.
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
     /// The number of scores that a pair has.
     pub fn classifiers(&self) -> usize {
         self.mean.len()

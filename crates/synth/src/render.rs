@@ -134,6 +134,14 @@ mod tests {
     }
 
     #[test]
+    fn the_side_towards_the_light_is_brighter() {
+        for (right, bright, dark) in [(2.0, 108, 20), (-2.0, 20, 108)] {
+            let crop = Person::new(1).crop(&Shot::new(1, 0.0).relit(right, 0.0, 0.1));
+            assert!(crop.view().at(bright, 70) / 2 > crop.view().at(dark, 70), "{right}");
+        }
+    }
+
+    #[test]
     fn odd_canvases_and_eyes_do_not_panic() {
         let (person, shot) = (Person::new(0), Shot::new(0, f32::NAN));
         for size in [Size::new(0, 0), Size::new(1, 1), Size::new(3, 200), Size::new(200, 3)] {

@@ -57,4 +57,13 @@ impl Shot {
             seed,
         }
     }
+
+    /// The same shot in another light: from so far to the `right` and `down` for each unit towards
+    /// the camera, with this `ambient` share from all round.
+    pub fn relit(self, right: f32, down: f32, ambient: f32) -> Self {
+        // Unlike `clamp`, this also replaces NaN.
+        let within = |value: f32, least: f32, most: f32| value.max(least).min(most);
+        let light = [right, down].map(|offset| within(offset, -10.0, 10.0));
+        Self { light, ambient: within(ambient, 0.0, 1.0), ..self }
+    }
 }
