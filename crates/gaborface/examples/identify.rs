@@ -1,5 +1,7 @@
 //! Trains on rendered faces, saves and loads the model, and names new shots.
 
+use std::io::{Write, stdout};
+
 use gaborface::{Labels, Model, Recipe};
 use gaborface_synth::{Person, Shot};
 
@@ -21,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let scores = model.scores(&model.templates(&probes)?, &gallery)?;
     for (truth, row) in names.iter().zip(scores.iter_rows()) {
         let best = (0..5).max_by(|&a, &b| row[a].total_cmp(&row[b])).unwrap_or(0);
-        println!("{truth:>3} looks most like {:>3} ({:.2})", names[best], row[best]);
+        writeln!(stdout(), "{truth:>3} looks most like {:>3} ({:.2})", names[best], row[best])?;
     }
     Ok(())
 }

@@ -1,3 +1,5 @@
+use std::fmt::{Debug, Display};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use gaborface_tensor::Size;
@@ -55,8 +57,8 @@ pub enum Error {
     },
     /// Training would not fit in this machine.
     #[error(
-        "training on {faces} faces needs about {:.1} GB but this machine has {:.1} GB; train on \
-         fewer faces",
+        "training on {faces} faces needs about {:.1} GB but this machine or container has {:.1} GB; \
+         train on fewer faces",
         *needed as f64 / 1e9,
         *available as f64 / 1e9
     )]
@@ -65,7 +67,7 @@ pub enum Error {
         faces: usize,
         /// Estimated bytes.
         needed: u64,
-        /// The machine's bytes.
+        /// The machine's bytes, or the container's if they are fewer.
         available: u64,
     },
     /// Templates do not have the form that this model makes.
@@ -117,6 +119,11 @@ impl Error {
         Self::Recipe(cause.to_string())
     }
 
+    /// Blames a recipe's `key` for a cause.
+    pub(crate) fn in_key<Cause: Display>(key: &str) -> impl Fn(Cause) -> Self {
+        move |cause| Self::Recipe(format!("in `{key}`: {cause}"))
+    }
+
     /// Renumbers the face at fault, where the faces were a part of the caller's.
     pub(crate) fn renumbered(self, original: impl Fn(usize) -> usize) -> Self {
         match self {
@@ -129,6 +136,18 @@ impl Error {
 /// Fails with a recipe error unless `valid`.
 pub(crate) fn require(valid: bool, rule: &str) -> crate::Result<()> {
     if valid { Ok(()) } else { Err(Error::recipe(rule)) }
+}
+
+/// Fails with a recipe error that names `key`, unless its `value` is in `range`.
+pub(crate) fn require_within<T: PartialOrd + Debug>(
+    key: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> crate::Result<()> {
+    let (least, most) = (range.start(), range.end());
+    let rule =
+        || Error::Recipe(format!("`{key}` is {value:?}; make it from {least:?} to {most:?}"));
+    range.contains(&value).then_some(()).ok_or_else(rule)
 }
 
 /// Why a face cannot be used. The message continues a sentence that starts with its name.

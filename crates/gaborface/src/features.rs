@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::face::checked;
-use crate::{Error, Face, FaceProblem, Result};
+use crate::{Error, Face, FaceProblem, Result, limits};
 
 /// One way to turn a face into a vector, with nothing learned.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -79,20 +79,28 @@ struct Scratch {
 impl Extractor {
     /// Takes `features` from faces of `size`, after `lighting` if there is any.
     pub fn new(features: &Features, lighting: Option<LightingParams>, size: Size) -> Result<Self> {
-        let lighting =
-            lighting.map(|params| LightingPlan::new(params, size).map_err(Error::recipe));
+        let lighting = lighting_plan(lighting, size)?;
+        if let Features::Gabor { wavelet, .. } | Features::GaborBlocks { wavelet, .. } = features {
+            limits::check_filtering(wavelet, size)?;
+        }
         let plan = match *features {
             Features::Gabor { wavelet, stride } => {
                 Plan::Gabor(FeaturePlan::new(wavelet, size, stride).map_err(Error::recipe)?)
             }
-            Features::GaborBlocks { wavelet, blocks } => {
-                Plan::GaborBlocks(BlockPlan::new(wavelet, size, blocks).map_err(Error::recipe)?)
+            Features::GaborBlocks { wavelet, blocks } => Plan::GaborBlocks(
+                BlockPlan::new(wavelet, size, blocks).map_err(Error::in_key("blocks"))?,
+            ),
+            Features::Lbp(params) => {
+                Plan::Lbp(LbpPlan::new(params, size).map_err(Error::in_key("lbp"))?)
             }
-            Features::Lbp(params) => Plan::Lbp(LbpPlan::new(params, size).map_err(Error::recipe)?),
-            Features::Dct(params) => Plan::Dct(DctPlan::new(params, size).map_err(Error::recipe)?),
+            Features::Dct(params) => {
+                Plan::Dct(DctPlan::new(params, size).map_err(Error::in_key("dct"))?)
+            }
             Features::Grey {} => Plan::Grey,
         };
-        Ok(Self { size, lighting: lighting.transpose()?, plan })
+        let extractor = Self { size, lighting, plan };
+        limits::check_values(extractor.output_len())?;
+        Ok(extractor)
     }
 
     /// The length of one face's vector.
@@ -154,6 +162,14 @@ impl Extractor {
         }
         Ok(())
     }
+}
+
+pub(crate) fn lighting_plan(
+    params: Option<LightingParams>,
+    size: Size,
+) -> Result<Option<LightingPlan>> {
+    let plan = params.map(|params| LightingPlan::new(params, size));
+    plan.transpose().map_err(Error::in_key("lighting"))
 }
 
 /// The outcome for one face, of a stage from any crate.

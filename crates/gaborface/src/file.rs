@@ -25,12 +25,16 @@ type Outcome<T> = std::result::Result<T, FileProblem>;
 
 impl Model {
     /// Writes the model to a file that only its owner can read. An existing file is replaced only
-    /// once the new one is whole.
+    /// once the new one is whole. A link is followed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let save = || -> Outcome<()> {
-            let folder = std::path::absolute(path)?.with_file_name("");
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            // The rename would put a file in the place of a device or a pipe.
+            if path.exists() && !path.is_file() {
+                return Err(io::Error::other("it is a folder or a device; name a file").into());
+            }
+            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
             write(self, file.as_file_mut())?;
             file.as_file().sync_all()?;
             file.persist(path).map_err(io::Error::from)?;

@@ -7,9 +7,9 @@ use gaborface_preprocess::{LightingParams, LightingPlan};
 use gaborface_tensor::{Image, Size, simd};
 use serde::{Deserialize, Serialize};
 
-use crate::error::require;
-use crate::features::Extraction;
-use crate::{Error, Face, Recipe, Result};
+use crate::error::{require, require_within};
+use crate::features::{Extraction, lighting_plan};
+use crate::{Error, Face, Recipe, Result, limits};
 
 /// Gabor filters see zeros outside the image, so its edge is first repeated for this many half
 /// cells.
@@ -66,10 +66,10 @@ impl MapExtractor {
     /// One extractor for each of `sets`.
     pub fn all(sets: &[MapFeatures], cell: usize, recipe: &Recipe) -> Result<Vec<Self>> {
         let Size { width, height } = recipe.crop.size;
-        require((1..=16).contains(&sets.len()), "give from 1 to 16 sets of maps")?;
+        require((1..=16).contains(&sets.len()), "give from 1 to 16 sets of `maps`")?;
         let tiles =
             cell.is_multiple_of(2) && width.is_multiple_of(cell) && height.is_multiple_of(cell);
-        require(tiles, "the cell must be even, and divide the crop's width and height")?;
+        require(tiles, "`cell` must be even, and divide both sides of the crop's `size`")?;
         sets.iter().map(|set| Self::new(set, cell, recipe)).collect()
     }
 
@@ -77,32 +77,30 @@ impl MapExtractor {
         let (size, half_cell) = (recipe.crop.size, cell / 2);
         let gradient = |order, channels| -> Result<_> {
             let params = GradientParams { order, channels, cell: half_cell };
-            let plan = GradientPlan::new(params, size).map_err(Error::recipe)?;
+            let plan = GradientPlan::new(params, size).map_err(Error::in_key("filter"))?;
             Ok((plan.mirror_channels(), Plan::Gradient(plan)))
         };
         let (mirror_channels, plan) = match features.filter {
             Filter::Gabor(wavelet) => {
                 let pooling = Pooling { cell: half_cell, ..Pooling::default() };
                 let padded = Size::new(size.width + MARGIN * cell, size.height + MARGIN * cell);
+                limits::check_filtering(&wavelet, padded)?;
                 let plan = PoolPlan::new(wavelet, padded, pooling).map_err(Error::recipe)?;
                 let no_mirror =
-                    || Error::recipe("a bent wavelet needs an even number of orientations");
+                    || Error::recipe("a bent wavelet needs an even number of `orientations`");
                 (wavelet.mirror_filters().ok_or_else(no_mirror)?, Plan::Gabor(plan))
             }
             Filter::Edges(channels) => gradient(Order::Edges, channels)?,
             Filter::Lines(channels) => gradient(Order::Lines, channels)?,
         };
-        let in_range = features.gamma.is_none_or(|gamma| (0.01..=4.0).contains(&gamma));
-        require(in_range, "gamma must be from 0.01 to 4")?;
-        let in_range = features.surround.is_none_or(|share| (0.0..=1.0).contains(&share));
-        require(in_range, "the surround's share must be from 0 to 1")?;
+        limits::check_values(mirror_channels.len() * (size.area() / half_cell.pow(2)))?;
+        require_within("gamma", features.gamma.unwrap_or(1.0), 0.01..=4.0)?;
+        require_within("surround", features.surround.unwrap_or(0.0), 0.0..=1.0)?;
         let curve =
             |gamma| (gamma, Box::new(std::array::from_fn(|level| (level as f32).powf(gamma))));
-        let lighting =
-            features.lighting.or(recipe.lighting).map(|params| LightingPlan::new(params, size));
         Ok(Self {
             gamma: features.gamma.map(curve),
-            lighting: lighting.transpose().map_err(Error::recipe)?,
+            lighting: lighting_plan(features.lighting.or(recipe.lighting), size)?,
             plan,
             surround: features.surround,
             half_cell,
@@ -117,6 +115,11 @@ impl MapExtractor {
 
     pub fn channels(&self) -> usize {
         self.mirror_channels.len()
+    }
+
+    /// The number of values in a face's maps.
+    pub fn output_len(&self) -> usize {
+        self.grid.area() * self.channels()
     }
 
     pub fn maps(&self, face: Face<'_>, scratch: &mut Scratch) -> Extraction<FeatureMaps> {

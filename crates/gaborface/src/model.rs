@@ -16,8 +16,9 @@ use crate::{
     Error, Extractor, Face, Method, Recipe, Result, Templates, Threshold, TrainingSummary,
 };
 
-/// Faces whose features are held at once.
-const BATCH: usize = 1024;
+/// The most faces whose features are held at once, and the most values in one set of those.
+const BATCH_FACES: usize = 1024;
+const BATCH_VALUES: usize = 1 << 26;
 
 /// A trained recipe. It turns faces into templates, and templates into scores.
 #[derive(Debug, Clone)]
@@ -105,15 +106,18 @@ impl Model {
 
     pub(crate) fn templates_of_checked(&self, faces: &[Face<'_>]) -> Result<Templates> {
         let mut templates = self.no_templates();
-        for (index, batch) in faces.chunks(BATCH).enumerate() {
-            let (plain, maps) = (&self.extractors, &self.map_extractors);
+        let (plain, maps) = (&self.extractors, &self.map_extractors);
+        let lengths = plain.iter().map(Extractor::output_len);
+        let longest = lengths.chain(maps.iter().map(MapExtractor::output_len)).fold(1, usize::max);
+        let at_once = (BATCH_VALUES / longest).clamp(1, BATCH_FACES);
+        for (index, batch) in faces.chunks(at_once).enumerate() {
             let rows = match &self.stored.learned {
                 Learned::Holistic(model) => model.templates(plain, batch).map(Rows::Real),
                 Learned::Curvature(model) => model.templates(plain, batch).map(Rows::Real),
                 Learned::Stacked(model) => model.templates(maps, batch).map(Rows::Compact),
                 Learned::Whitened(model) => model.templates(maps, batch).map(Rows::Compact),
             };
-            let rows = rows.map_err(|error| error.renumbered(|face| index * BATCH + face))?;
+            let rows = rows.map_err(|error| error.renumbered(|face| index * at_once + face))?;
             templates.append(&Templates(rows))?;
         }
         Ok(templates)
@@ -129,7 +133,8 @@ impl Model {
         Ok(templates)
     }
 
-    fn no_templates(&self) -> Templates {
+    /// The templates of no faces, to [append](Templates::append) to.
+    pub fn no_templates(&self) -> Templates {
         Templates(match self.stored.learned {
             Learned::Holistic(_) | Learned::Curvature(_) => {
                 Rows::Real(Matrix::zeros(0, self.dimensions()))

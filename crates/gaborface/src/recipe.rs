@@ -3,17 +3,15 @@ use gaborface_tensor::{Eyes, Image, ImageView, Labels};
 use serde::{Deserialize, Serialize};
 
 use crate::curvature::Curvature;
-use crate::error::require;
+use crate::error::{require, require_within};
+use crate::features::lighting_plan;
 use crate::holistic::{Discriminant, Holistic};
 use crate::stacked::Stacked;
 use crate::whitened::Whitened;
 use crate::{
     Error, Extractor, Face, FaceProblem, Features, Geometry, LightingParams, Model, Result,
-    TrainOptions, memory, training,
+    TrainOptions, limits, memory, recipe_text, training,
 };
-
-/// The longest side of a crop, in pixels.
-const LARGEST_CROP: usize = 1024;
 
 /// Everything that is chosen rather than learned. Its text form is TOML, in which an unknown key
 /// is an error.
@@ -61,7 +59,7 @@ impl Recipe {
 
     /// Reads and checks a recipe's text.
     pub fn from_toml(text: &str) -> Result<Self> {
-        let recipe: Self = toml::from_str(text).map_err(Error::recipe)?;
+        let recipe = recipe_text::parse(text).map_err(Error::recipe)?;
         recipe.check()?;
         Ok(recipe)
     }
@@ -73,15 +71,29 @@ impl Recipe {
 
     /// Checks every setting, without training.
     pub fn check(&self) -> Result<()> {
-        self.crop.validate().map_err(Error::recipe)?;
-        let longest = self.crop.size.width.max(self.crop.size.height);
-        require(longest <= LARGEST_CROP, "a crop may be at most 1024 pixels wide and high")?;
+        let is_plain = !self.name.trim().is_empty() && !self.name.contains(char::is_control);
+        require(
+            is_plain && self.name.len() <= limits::LONGEST_NAME,
+            &format!("give a `name` of one line and at most {} bytes", limits::LONGEST_NAME),
+        )?;
+        for side in [self.crop.size.width, self.crop.size.height] {
+            require_within("size", side, 2..=limits::LONGEST_SIDE)?;
+        }
+        self.crop.validate().map_err(Error::in_key("crop"))?;
+        lighting_plan(self.lighting, self.crop.size)?;
         match &self.method {
             Method::Holistic(method) => method.check(self),
             Method::Curvature(method) => method.check(self),
             Method::Stacked(method) => method.check(self),
             Method::Whitened(method) => method.check(self),
         }
+    }
+
+    /// Checks every setting, and that training on faces with these `labels` should fit in the
+    /// memory of this machine or container. Training does so too, but needs the faces first.
+    pub fn check_memory(&self, labels: &Labels) -> Result<()> {
+        self.check()?;
+        memory::check(self, labels, memory::available())
     }
 
     /// The same recipe with its one KDCV kernel replaced by the first paper's candidates, among
@@ -133,8 +145,7 @@ impl Recipe {
         labels: &Labels,
         options: TrainOptions<'_>,
     ) -> Result<Model> {
-        self.check()?;
-        memory::check(self, labels)?;
+        self.check_memory(labels)?;
         training::train(self, crate::face::checked(faces, self.crop.size)?, labels, options)
     }
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::calibration::{Calibration, ImpostorScores};
 use crate::compact::Compact;
-use crate::error::require;
+use crate::error::{require, require_within};
 use crate::features::{Extraction, in_rows};
 use crate::maps::MapExtractor;
 use crate::training::TrainingSet;
@@ -24,6 +24,9 @@ use crate::{Face, MapFeatures, Recipe, Result};
 
 /// For calibration, the people are split into at most this many groups, each left out in turn.
 const FOLDS: usize = 5;
+
+/// Beyond this, the integer product of two templates could overflow.
+const LONGEST_TEMPLATE: usize = 250_000;
 
 /// Settings of the whitened method.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -66,14 +69,21 @@ pub struct StrangerPrior {
 impl Whitened {
     pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
         let StrangerPrior { plain, centred, slope, people } = self.strangers;
-        let positive = [self.mean_prior, self.noise_floor, self.noise_prior, slope, people];
+        require_within("mean_prior", self.mean_prior, 1e-9..=1e9)?;
+        require_within("noise_floor", self.noise_floor, 1e-9..=1e9)?;
+        require_within("noise_prior", self.noise_prior, 1e-9..=1e9)?;
+        require_within("directions", self.directions, 1..=LONGEST_TEMPLATE)?;
+        require_within("plain", plain, -1.0..=1.0)?;
+        require_within("centred", centred, -1.0..=1.0)?;
+        require_within("slope", slope, 1e-9..=1.0)?;
+        require_within("people", people, 1e-9..=1e9)?;
         require(
-            positive.iter().all(|value| (1e-9..1e9).contains(value)) && self.directions > 0,
-            "the priors, the noise floor, the directions and the slope must be above 0",
-        )?;
-        let cosines = [plain, centred].iter().all(|level| (-1.0..=1.0).contains(level));
-        require(cosines, "what strangers score must be from −1 to 1")?;
-        self.extractors(recipe).map(drop)
+            descriptor_length(&self.extractors(recipe)?) <= LONGEST_TEMPLATE,
+            &format!(
+                "a template would have over {LONGEST_TEMPLATE} values; use a smaller crop `size`, \
+                 a larger `cell`, or fewer `maps`"
+            ),
+        )
     }
 
     pub(crate) fn extractors(&self, recipe: &Recipe) -> Result<Vec<MapExtractor>> {
@@ -82,7 +92,7 @@ impl Whitened {
 
     /// The descriptors with the copies that whitening makes, and their covariance.
     pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
-        let length = self.extractors(recipe)?.iter().map(half_length).sum::<usize>() as f64;
+        let length = descriptor_length(&self.extractors(recipe)?) as f64;
         Ok(24.0 * faces * length + 16.0 * faces.min(length).powi(2))
     }
 
@@ -191,9 +201,13 @@ fn half_length(extractor: &MapExtractor) -> usize {
     left_half(extractor.grid()).area() * extractor.channels()
 }
 
+fn descriptor_length(extractors: &[MapExtractor]) -> usize {
+    extractors.iter().map(half_length).sum()
+}
+
 /// Unit vectors, to which every set of maps adds equally.
 fn descriptors(extractors: &[MapExtractor], faces: &[Face<'_>]) -> Result<Matrix> {
-    let length = extractors.iter().map(half_length).sum();
+    let length = descriptor_length(extractors);
     let mut descriptors = in_rows(faces, length, |face, scratch, mut row| {
         for extractor in extractors {
             let part;

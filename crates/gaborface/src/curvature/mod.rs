@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::require;
 use crate::held_out::Split;
 use crate::training::TrainingSet;
-use crate::{Error, Features, Note, Recipe, Result};
+use crate::{Error, Extractor, Features, Note, Recipe, Result, memory};
 use model::Joining;
 
 /// Settings of the curvature method. A wavelet is written as its curvature and σ / π.
@@ -56,21 +56,36 @@ impl Curvature {
     }
 
     pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
-        require((1..=64).contains(&self.wavelets.len()), "give from 1 to 64 wavelets")?;
-        require(self.fallback.len() <= 64, "give at most 64 fallback wavelets")?;
-        self.classifier.check().map_err(Error::recipe)?;
-        // Plans for every wavelet would slow the loading of a model that uses only a few.
-        for &(curvature, sigma_over_pi) in self.wavelets.iter().chain(&self.fallback) {
-            Wavelet::new(sigma_over_pi * PI, curvature).validate().map_err(Error::recipe)?;
+        require((1..=64).contains(&self.wavelets.len()), "give from 1 to 64 `wavelets`")?;
+        require(self.fallback.len() <= 64, "give at most 64 wavelets as the `fallback`")?;
+        self.classifier.check().map_err(Error::in_key("classifier"))?;
+        for (key, wavelets) in [("wavelets", &self.wavelets), ("fallback", &self.fallback)] {
+            for &(curvature, sigma_over_pi) in wavelets {
+                let wavelet = Wavelet::new(sigma_over_pi * PI, curvature);
+                wavelet.validate().map_err(Error::in_key(key))?;
+            }
         }
-        let all = self.dct.map(Features::Dct).into_iter().chain([self.features(self.wavelets[0])]);
-        all.into_iter().try_for_each(|features| recipe.extractor(&features).map(drop))
+        self.largest_extractors(recipe).map(drop)
     }
 
-    /// One bent wavelet's features, and the held-out faces' scores with each other.
+    /// That of the DCT, and that of a wavelet with the most filters. Planning every wavelet would
+    /// slow the loading of a model that uses only a few.
+    fn largest_extractors(&self, recipe: &Recipe) -> Result<Vec<Extractor>> {
+        let bent = self.wavelets.iter().chain(&self.fallback).find(|wavelet| wavelet.0 != 0.0);
+        let wavelet = self.features(*bent.unwrap_or(&self.wavelets[0]));
+        let all = self.dct.map(Features::Dct).into_iter().chain([wavelet]);
+        all.map(|features| recipe.extractor(&features)).collect()
+    }
+
+    /// One classifier's features, its blocks' LDAs, and the held-out faces' scores with each other.
     pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
-        let straight = recipe.extractor(&self.features((0.0, 1.0)))?.output_len() as f64;
-        Ok(4.0 * faces * (2.2 * straight + faces / 16.0))
+        let one = |extractor: &Extractor| {
+            let (length, blocks) = (extractor.output_len() as f64, extractor.regions().area());
+            let each_block = memory::lda_bytes(faces, length / blocks as f64);
+            4.0 * faces * length + memory::at_once(blocks) * each_block
+        };
+        let largest = self.largest_extractors(recipe)?.iter().map(one).fold(0.0, f64::max);
+        Ok(largest + 4.0 * (faces / 4.0).powi(2))
     }
 
     pub(crate) fn train(

@@ -5,7 +5,7 @@ use gaborface_tensor::{Labels, Matrix, Size, simd};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::error::require;
+use crate::error::require_within;
 use crate::features::in_rows;
 use crate::maps::MapExtractor;
 use crate::training::TrainingSet;
@@ -22,11 +22,8 @@ impl Layout {
     /// The top left cells of the blocks, from the left edge to the middle.
     pub fn corners(self, grid: Size) -> Result<Vec<(usize, usize)>> {
         let Self { block, step } = self;
-        require(
-            (1..=grid.width.min(grid.height)).contains(&block),
-            "a block must fit in the crop",
-        )?;
-        require(step > 0, "the step must be at least 1")?;
+        require_within("block", block, 1..=grid.width.min(grid.height))?;
+        require_within("step", step, 1..=grid.width.max(grid.height))?;
         let in_row = |y| (0..=(grid.width - block) / 2).step_by(step).map(move |x| (x, y));
         Ok((0..=grid.height - block).step_by(step).flat_map(in_row).collect())
     }
@@ -111,7 +108,7 @@ struct Views {
 impl Views {
     fn new(extractor: &MapExtractor, faces: &[Face<'_>]) -> Result<Self> {
         let (grid, channels) = (extractor.grid(), extractor.channels());
-        let length = grid.area() * channels;
+        let length = extractor.output_len();
         let both = in_rows(faces, 2 * length, |face, scratch, row| {
             let maps = extractor.maps(face, scratch)?;
             row[..length].copy_from_slice(maps.as_slice());

@@ -21,9 +21,14 @@ const ALIGNED: f32 = 0.5;
 /// The median distance between two draws from a circular Gaussian of deviation 1: 2 √(ln 2).
 const MEDIAN_DISTANCE: f32 = 1.665;
 
-/// Rounds of one copy of each face, enough to make `wanted` faces in all.
+/// The copies of each of so many `faces` that make `wanted` faces in all.
+pub(super) fn rounds(faces: usize, wanted: usize) -> usize {
+    wanted.div_ceil(faces.max(1)).saturating_sub(1).min(MOST_COPIES)
+}
+
+/// [`rounds`] of one copy of each face, or none if the crops are aligned.
 pub(super) fn copies(set: &TrainingSet<'_>, size: Size, wanted: usize) -> Result<Vec<Image<f32>>> {
-    let rounds = wanted.div_ceil(set.faces.len()).saturating_sub(1).min(MOST_COPIES);
+    let rounds = rounds(set.faces.len(), wanted);
     let deviation = if rounds > 0 { misalignment(set, size)? } else { 0.0 };
     if deviation < ALIGNED {
         return Ok(Vec::new());

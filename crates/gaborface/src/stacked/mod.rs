@@ -18,10 +18,10 @@ use gaborface_tensor::{Labels, Matrix};
 use serde::{Deserialize, Serialize};
 
 use crate::compact::Compact;
-use crate::error::require;
+use crate::error::require_within;
 use crate::maps::MapExtractor;
 use crate::training::TrainingSet;
-use crate::{Error, Face, MapFeatures, Recipe, Result};
+use crate::{Error, Face, MapFeatures, Recipe, Result, memory};
 use blocks::{BlockLayer, Layout};
 use cohort::Cohort;
 
@@ -60,14 +60,12 @@ pub struct Stacked {
 
 impl Stacked {
     pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
-        self.first_layer.check().and(self.second_layer.check()).map_err(Error::recipe)?;
-        require((0.0..=1.0).contains(&self.cohort_share), "the cohort share must be from 0 to 1")?;
-        require((0.0..1e6).contains(&self.small_set_shrinkage), "shrinkage must be 0 or more")?;
-        require(
-            (0.01..=1.0).contains(&self.small_set_weight),
-            "the weight must be from 0.01 to 1",
-        )?;
-        require(self.fill_up_to <= 100_000, "fill up to at most 100,000 faces")?;
+        self.first_layer.check().map_err(Error::in_key("first_layer"))?;
+        self.second_layer.check().map_err(Error::in_key("second_layer"))?;
+        require_within("cohort_share", self.cohort_share, 0.0..=1.0)?;
+        require_within("small_set_shrinkage", self.small_set_shrinkage, 0.0..=1e6)?;
+        require_within("small_set_weight", self.small_set_weight, 0.01..=1.0)?;
+        require_within("fill_up_to", self.fill_up_to, 0..=100_000)?;
         self.layout().corners(self.extractors(recipe)?[0].grid()).map(drop)
     }
 
@@ -79,17 +77,21 @@ impl Stacked {
         Layout { block: self.block, step: self.step }
     }
 
-    /// The largest set of maps with its mirror image; the second layer's input, with the copies
-    /// that LDA makes; and the larger of the two layers' covariances.
-    pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
-        let (extractors, faces) = (self.extractors(recipe)?, faces.max(self.fill_up_to as f64));
+    /// The displaced copies and the second layer's input, beside the larger of the two layers'
+    /// needs. The first holds the largest set of maps with its mirror image.
+    pub(crate) fn training_bytes(&self, recipe: &Recipe, real: f64) -> Result<f64> {
+        let copies = real * jitter::rounds(real as usize, self.fill_up_to) as f64;
+        let (extractors, faces) = (self.extractors(recipe)?, real + copies);
         let channels = extractors.iter().map(MapExtractor::channels).max().unwrap_or(0);
         let block = (channels * self.block * self.block) as f64;
         let outputs = self.first_layer.discriminants.map_or(block, |count| block.min(count as f64));
-        let blocks = self.layout().corners(extractors[0].grid())?.len() * extractors.len();
-        let (maps, joined) =
-            ((channels * extractors[0].grid().area()) as f64, outputs * blocks as f64);
-        Ok(faces * (8.0 * maps + 24.0 * joined) + 28.0 * joined.max(block).min(2.0 * faces).powi(2))
+        let grid = extractors[0].grid();
+        let blocks = self.layout().corners(grid)?.len();
+        let joined = outputs * (blocks * extractors.len()) as f64;
+        let first = 8.0 * faces * (channels * grid.area()) as f64
+            + memory::at_once(blocks) * memory::lda_bytes(2.0 * faces, block);
+        let held = 4.0 * (copies * recipe.crop.size.area() as f64 + 2.0 * faces * joined);
+        Ok(held + first.max(memory::lda_bytes(faces, joined)))
     }
 
     pub(crate) fn train(&self, recipe: &Recipe, set: &TrainingSet<'_>) -> Result<StackedModel> {

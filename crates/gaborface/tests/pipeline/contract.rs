@@ -38,6 +38,17 @@ fn a_model_names_new_shots_and_survives_storage() {
 }
 
 #[test]
+fn a_face_scores_highest_with_itself() {
+    each_recipe(|recipe, _, _| {
+        // The cohort of `best` needs more people than the other exams have.
+        let (training, labels) = faces(recipe, 0..if recipe.name == "best" { 40 } else { 6 }, 0..3);
+        let model = recipe.train(&training, &labels).unwrap();
+        let (faces, _) = faces(recipe, 100..112, 0..1);
+        assert_eq!(best_matches(&scores(&model, &faces, &faces)), Vec::from_iter(0..faces.len()));
+    });
+}
+
+#[test]
 fn one_and_two_threads_rank_alike() {
     each_recipe(|recipe, training, labels| {
         let (probes, _) = faces(recipe, 0..8, 20..22);
@@ -102,6 +113,15 @@ fn too_little_to_learn_from_is_a_typed_error() {
                 }
             }
         }
+    });
+}
+
+#[test]
+fn one_person_with_two_photos_among_others_with_one_is_enough() {
+    each_recipe(|recipe, faces, _| {
+        let few = [0, 1, 4, 8].map(|face| faces[face].clone());
+        let model = recipe.train(&few, &Labels::new([0, 0, 1, 2])).unwrap();
+        assert!(scores(&model, faces, &few).view().is_finite());
     });
 }
 

@@ -38,6 +38,19 @@ fn saving_replaces_a_file_whole_and_privately() {
 }
 
 #[test]
+#[cfg(unix)]
+fn saving_follows_a_link_and_replaces_no_socket() {
+    let (model, folder) = (model(), tempfile::tempdir().unwrap());
+    let [file, link, socket] = ["file", "link", "socket"].map(|name| folder.path().join(name));
+    std::fs::write(&file, "older").unwrap();
+    std::os::unix::fs::symlink(&file, &link).unwrap();
+    model.save(&link).unwrap();
+    assert!(link.is_symlink() && Model::load(&file).is_ok());
+    let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+    assert!(model.save(&socket).is_err() && !socket.is_file());
+}
+
+#[test]
 fn errors_name_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("absent").join("family.model");
@@ -64,9 +77,9 @@ fn a_cut_or_altered_model_is_damaged() {
 fn a_later_version_is_refused_by_number() {
     let mut bytes = model().to_bytes().unwrap();
     bytes[16..20].copy_from_slice(&(FORMAT_VERSION + 1).to_le_bytes());
-    assert!(
-        matches!(problem(&bytes), FileProblem::LaterVersion { found } if found == FORMAT_VERSION + 1)
-    );
+    let problem = problem(&bytes);
+    assert!(matches!(problem, FileProblem::LaterVersion { .. }));
+    assert!(problem.to_string().contains(&format!("format version {}", FORMAT_VERSION + 1)));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use gaborface::holistic::{Discriminant, Fusion, Holistic};
-use gaborface::{Components, Error, Features, Kernel, Matrix, Method, Note, Recipe};
+use gaborface::{Components, Error, Features, Kernel, Labels, Matrix, Method, Note, Recipe};
 use gaborface_fusion::FeatureFusion;
 use gaborface_kdcv::KdcvParams;
 use gaborface_subspace::{PcaParams, linalg};
@@ -81,4 +81,17 @@ fn one_image_a_person_suits_kdcv_but_not_lda() {
     assert_eq!(recipe.train(&training, &labels).unwrap().dimensions(), 4);
     let lda = variant(|method| method.discriminant = Discriminant::Lda { components: 10 });
     assert!(matches!(lda.train(&training, &labels), Err(Error::OneImageEach { .. })));
+}
+
+#[test]
+fn fisherfaces_learn_from_one_person_with_two_photos_and_two_with_one() {
+    let recipe = variant(|method| {
+        method.features = vec![Features::Grey {}];
+        method.discriminant = Discriminant::Lda { components: 10 };
+    });
+    let (training, _) = faces(&recipe, 0..3, 0..2);
+    let few = [0, 1, 2, 4].map(|face| training[face].clone());
+    let model = recipe.train(&few, &Labels::new([0, 0, 1, 2])).unwrap();
+    assert!((1..=2).contains(&model.dimensions()));
+    assert!(scores(&model, &training, &few).view().is_finite());
 }

@@ -5,6 +5,7 @@ mod curvature;
 mod file;
 mod fixtures;
 mod holistic;
+mod mutations;
 mod recipes;
 mod thresholds;
 
@@ -25,9 +26,13 @@ fn faces(
     (each.iter().map(render).collect(), Labels::new(each.iter().map(|(person, _)| person)))
 }
 
+fn builtin_text(name: &str) -> String {
+    std::fs::read_to_string(format!("recipes/{name}.toml")).unwrap()
+}
+
 /// A built-in recipe with some of its text replaced.
 fn edited(name: &str, edits: &[(&str, &str)]) -> gaborface::Result<Recipe> {
-    let mut text = std::fs::read_to_string(format!("recipes/{name}.toml")).unwrap();
+    let mut text = builtin_text(name);
     for (old, new) in edits {
         assert!(text.contains(old), "{name} has no {old}");
         text = text.replace(old, new);

@@ -1,4 +1,4 @@
-use gaborface::{Error, Recipe};
+use gaborface::Recipe;
 
 use crate::edited;
 
@@ -17,38 +17,48 @@ fn an_unknown_name_lists_the_known_ones() {
 }
 
 #[test]
-fn every_misspelt_key_is_an_error_that_names_it() {
-    for name in Recipe::BUILTIN {
-        let text = Recipe::builtin(name).unwrap().to_toml().unwrap();
-        for (end, _) in text.match_indices(" = ") {
-            let key = text[..end].rsplit(['\n', ' ']).next().unwrap();
-            let misspelt = format!("{}x{}", &text[..end], &text[end..]);
-            let message = Recipe::from_toml(&misspelt).unwrap_err().to_string();
-            assert!(message.contains(key), "{name}, {key}: {message}");
-        }
+fn capitals_in_words_and_no_break_spaces_change_nothing() {
+    let edits = [("\"holistic", "\"Holistic"), ("\"lbp", "\"LBP"), (" = ", "\u{a0}= ")];
+    assert_eq!(edited("gabor-lbp", &edits).unwrap(), Recipe::builtin("gabor-lbp").unwrap());
+}
+
+#[test]
+fn a_size_has_two_sides() {
+    for edit in [("[128, 128]", "[128, 128, 3]"), ("[128, 128]", "[128]"), ("[8, 8]", "[8, 8, 8]")]
+    {
+        assert!(edited("gabor-lbp", &[edit]).is_err(), "{edit:?}");
     }
 }
 
 #[test]
-fn settings_out_of_range_are_refused_before_training() {
-    let edits = [
-        ("gabor-lbp", "width = 4.0", "width = 0.0"),
-        ("gabor-lbp", "[{ gaussian = { width = 4.0 } }]", "[]"),
-        ("gabor-lbp", "stride = 8", "stride = 0"),
-        ("gabor-lbp", "[128, 128]", "[20000, 5000]"),
-        ("gabor-lbp", "pca = \"all\"", "pca = { energy = 2.0 }"),
-        ("gabor-lbp", "gamma = 0.2", "gamma = nan"),
-        ("curvature", "[0.20, 2.0]", "[0.20, -2.0]"),
-        ("curvature", "components = 250", "components = 0"),
-    ];
-    for (name, old, new) in edits {
-        assert!(matches!(edited(name, &[(old, new)]), Err(Error::Recipe(_))), "{new}");
+fn a_fault_within_the_method_is_shown_on_its_own_line() {
+    for wrong in ["cell = -8", "cell = \"8\"", "cell = 8.5", "cel = 8"] {
+        let message = edited("best", &[("cell = 8", wrong)]).unwrap_err().to_string();
+        assert!(message.contains("line 11") && message.contains(wrong), "{message}");
     }
 }
 
 #[test]
-fn the_manuals_example_is_a_recipe() {
-    let manual = std::fs::read_to_string("../../docs/recipes.md").unwrap();
-    let example = manual.split("```").find_map(|part| part.strip_prefix("toml")).unwrap();
-    assert_eq!(Recipe::from_toml(example).unwrap().name, "lbp-grey-lda");
+fn settings_that_are_too_much_only_together_are_refused() {
+    let large = ("[128, 128]", "[1024, 1024]");
+    let many_filters = ("stride = 8", "stride = 8, wavelet = { orientations = 128 }");
+    for (name, edits, cause) in [
+        ("gabor-lbp", [large, ("stride = 8", "stride = 1")], "values a face"),
+        ("gabor-lbp", [large, ("cell = [8, 8]", "cell = [1, 1]")], "values a face"),
+        ("gabor-lbp", [large, many_filters], "responses"),
+        ("curvature", [("[128, 160]", "[512, 512]"), ("cell = 8", "cell = 1")], "values a face"),
+        ("best", [("[96, 128]", "[1024, 1024]"), ("cell = 8", "cell = 2")], "values a face"),
+        ("quick", [("[96, 120]", "[320, 320]"), ("cell = 8", "cell = 2")], "a template"),
+    ] {
+        let message = edited(name, &edits).unwrap_err().to_string();
+        assert!(message.contains(cause), "{name}: {message}");
+    }
+}
+
+#[test]
+fn a_name_is_one_short_line() {
+    for name in ["", " ", "two\\nlines", "\\u001b[2J", &"long".repeat(26)] {
+        let outcome = edited("best", &[("name = \"best\"", &format!("name = \"{name}\""))]);
+        assert!(outcome.unwrap_err().to_string().contains("`name`"), "{name}");
+    }
 }

@@ -36,6 +36,16 @@ fn a_calibrated_threshold_keeps_its_rate_and_survives_storage() {
 }
 
 #[test]
+fn with_two_people_enrolled_a_third_stays_unknown() {
+    let model = calibrated("quick", 40);
+    let shots = |people, shots| faces(model.recipe(), people, shots).0;
+    let gallery = shots(100..102, 0..3);
+    let named = |people| share_named(&model, &shots(people, 5..8), &gallery, 0.01);
+    assert!(named(100..102) > 0.5);
+    assert_eq!(named(102..103), 0.0);
+}
+
+#[test]
 fn the_threshold_rises_with_the_gallery_and_falls_with_the_rate() {
     for model in [calibrated("quick", 0), calibrated("quick", 2), calibrated("gabor-lbp", 12)] {
         let at = |rate, faces| model.threshold(rate, faces).unwrap().score;
