@@ -8,7 +8,7 @@ use gaborface_datasets::{Database, feret, frgc};
 use crate::cli::{self, Cli, Command, Licensed, OnData, RunOptions};
 use crate::protocol::{self, Images, Protocol};
 use crate::rehearsal::{self, FeretLayout, FrgcLayout, Scale};
-use crate::session;
+use crate::{experiment, recipes};
 
 const DATA_VARIABLE: &str = "GABORFACE_DATA";
 
@@ -35,7 +35,7 @@ fn demo(mut options: RunOptions) -> Result<String> {
     if options.recipe.is_empty() && options.save_model.is_none() {
         options.recipe = protocol::demo::RECIPES.map(String::from).into();
     }
-    session::conduct(&protocol::demo::render(), &options, &out_folder(&options, "demo"))
+    experiment::conduct(&protocol::demo::render(), &options, &out_folder(&options, "demo"))
 }
 
 fn open(
@@ -44,7 +44,7 @@ fn open(
     read: impl FnOnce(&Path) -> Result<Protocol>,
 ) -> Result<String> {
     let protocol = read(&data_folder(options, database)?)?;
-    session::conduct(&protocol, &options.run, &out_folder(&options.run, protocol.name))
+    experiment::conduct(&protocol, &options.run, &out_folder(&options.run, protocol.name))
 }
 
 fn feret(given: &cli::Feret) -> Result<String> {
@@ -104,6 +104,8 @@ fn licensed(
     let rehearsal_out = out_folder(run, &format!("{name}-rehearsal"));
     let (folder, training_list) = match scale {
         Some(scale) => {
+            // At full size, rendering takes minutes.
+            run.recipe.iter().try_for_each(|given| recipes::load(given, false).map(drop))?;
             let folder = rehearsal_out.join("rehearsal");
             let training_list = rehearse(&folder, scale)?;
             (folder, training_list)
@@ -120,11 +122,11 @@ fn licensed(
     // The images tell, since `--data` may name a folder above the stand-in.
     let image = protocol.samples.iter().find(|sample| sample.path.exists());
     if !image.is_some_and(|sample| rehearsal::is_rehearsal(&sample.path)) {
-        return session::conduct(&protocol, run, &out_folder(run, name));
+        return experiment::conduct(&protocol, run, &out_folder(run, name));
     }
     protocol.title = format!("Rehearsal of {}", protocol.title);
     protocol.disclaimer = Some(rehearsal::DISCLAIMER);
-    session::conduct(&protocol, run, &rehearsal_out)
+    experiment::conduct(&protocol, run, &rehearsal_out)
 }
 
 fn data_folder(options: &OnData, database: Database) -> Result<PathBuf> {
@@ -144,7 +146,8 @@ fn data_folder(options: &OnData, database: Database) -> Result<PathBuf> {
     })
 }
 
-fn under_data(name: &str) -> Option<PathBuf> {
+/// A folder under `$GABORFACE_DATA`, if that is set.
+pub(crate) fn under_data(name: &str) -> Option<PathBuf> {
     let root = std::env::var_os(DATA_VARIABLE).filter(|root| !root.is_empty())?;
     Some(Path::new(&root).join(name))
 }

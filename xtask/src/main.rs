@@ -13,7 +13,7 @@ fn main() -> ExitCode {
     match xtask::commands::execute(xtask::cli::Cli::parse()).and_then(print) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            writeln!(std::io::stderr(), "error: {error:#}").ok();
             ExitCode::from(2)
         }
     }

@@ -1,5 +1,7 @@
 //! The time that each stage takes, and a line on the terminal that says how much is left.
 
+use std::fmt::Display;
+use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -7,6 +9,11 @@ use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Seconds by the name of a stage, in order of first appearance.
 pub type StageTimes = Vec<(&'static str, f64)>;
+
+/// Writes to standard error. Unlike `eprint!`, it does not panic if nobody reads that any more.
+pub fn tell(text: impl Display) {
+    write!(std::io::stderr(), "{text}").ok();
+}
 
 /// Follows one piece of work. It draws nothing unless standard error is a terminal.
 pub struct Tracker {

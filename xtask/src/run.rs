@@ -2,25 +2,23 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gaborface::curvature::Selection;
-use gaborface::{Matrix, Model, Note, Progress, Recipe, Templates, TrainOptions};
+use gaborface::{Model, Note, Progress, Recipe, TrainOptions};
 
-use crate::faces::{Cast, Faces, Side};
+use crate::faces::{Cast, Faces};
+use crate::interrupt::uninterrupted;
 use crate::measure::{Curves, Estimate, Scored};
 use crate::output::pictures::{self, Album};
-use crate::output::scores;
 use crate::peers::opencv::Recogniser;
 use crate::progress::{StageTimes, Tracker};
 use crate::protocol::Protocol;
-
-/// Faces that are turned into templates at once.
-pub const BAND: usize = 1024;
+use crate::scoring::Scorer;
 
 /// What to keep of a run, beyond its figures.
 pub struct Keep<'a> {
-    /// The folder for the scores.
-    pub scores: &'a Path,
+    /// Writes the scores. That comes before the figures, whose failure then loses nothing.
+    pub scores: &'a dyn Fn(Scored<'_>) -> Result<()>,
     /// The file for the first trial's model.
     pub model: Option<&'a Path>,
     /// Whether to keep pictures of faces.
@@ -119,7 +117,7 @@ pub fn run(
 
     let scored = Scored { protocol, scores: &matrices };
     tracker.stage("writing scores");
-    scores::write(scored, keep.scores).context("cannot keep the scores")?;
+    (keep.scores)(scored)?;
     for (index, test) in protocol.tests.iter().enumerate() {
         tracker.step("metrics", index, protocol.tests.len());
         let (estimates, curves) = scored.measure(test)?;
@@ -149,65 +147,9 @@ fn train(
     let model = recipe.train_with(cast.training.faces.iter().copied(), &cast.labels, options)?;
     if let Some(file) = file {
         tracker.stage("saving the model");
-        model.save(file)?;
+        uninterrupted(|| model.save(file))?;
     }
     Ok(model)
-}
-
-struct Scorer<'a> {
-    model: &'a Model,
-    faces: &'a Faces<'a>,
-    tracker: &'a Tracker,
-}
-
-impl Scorer<'_> {
-    /// The trial's matrix and, if wanted, that of the wavelets alone. Only the gallery's templates
-    /// are held whole.
-    fn score(&self, cast: &Cast<'_>, without_dct: bool) -> Result<(Matrix, Option<Matrix>)> {
-        let mut gallery = self.model.templates_from_bytes(std::iter::empty::<&[u8]>())?;
-        self.in_bands("gallery templates", &cast.gallery, |band| Ok(gallery.append(band)?))?;
-
-        let wavelets = self.model.curvature().filter(|_| without_dct);
-        let (mut whole, mut partial) = (Matrix::default(), Matrix::default());
-        let mut score = |probes: &Templates| {
-            append(&mut whole, self.model.scores(probes, &gallery)?)?;
-            wavelets.map_or(Ok(()), |model| {
-                append(&mut partial, model.scores_without_dct(probes, &gallery)?)
-            })
-        };
-        if cast.is_one_set() {
-            self.tracker.stage("scores");
-            score(&gallery)?;
-        } else {
-            self.in_bands("probe templates and scores", &cast.probes, score)?;
-        }
-        Ok((cast.with_failures(whole), wavelets.map(|_| cast.with_failures(partial))))
-    }
-
-    fn in_bands(
-        &self,
-        stage: &'static str,
-        side: &Side<'_>,
-        mut take: impl FnMut(&Templates) -> Result<()>,
-    ) -> Result<()> {
-        let bands = side.faces.chunks(BAND).zip(side.samples.chunks(BAND));
-        let total = bands.len();
-        for (index, (faces, samples)) in bands.enumerate() {
-            self.tracker.step(stage, index, total);
-            let templates = self.model.templates(faces.iter().copied());
-            take(&templates.map_err(|error| self.faces.blame(samples, error))?)?;
-        }
-        Ok(())
-    }
-}
-
-/// Adds `rows` at the bottom of `matrix`.
-pub fn append(matrix: &mut Matrix, rows: Matrix) -> Result<()> {
-    if matrix.rows() == 0 {
-        *matrix = rows;
-        return Ok(());
-    }
-    Ok(rows.iter_rows().try_for_each(|row| matrix.push_row(row))?)
 }
 
 fn describe(note: &Note, protocol: &Protocol, cast: &Cast<'_>) -> String {

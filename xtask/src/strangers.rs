@@ -11,6 +11,7 @@ use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::commands::under_data;
 use crate::crops::{self, Framing};
 
 /// The galleries that are tried: people, and photos of each.
@@ -24,9 +25,9 @@ const MOST_OWN: usize = 40;
 /// The options of `strangers`.
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// The folder that holds orl, yaleb and photos/eyes.csv
-    #[arg(long, value_name = "DIR", env = "GABORFACE_DATA")]
-    data: PathBuf,
+    /// The folder that holds orl, yaleb and photos/eyes.csv [default: $GABORFACE_DATA]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
     /// A list of photos with names and eyes, in place of photos/eyes.csv
     #[arg(long, value_name = "FILE")]
     photos: Option<PathBuf>,
@@ -50,11 +51,14 @@ type People = Vec<Vec<Image<u8>>>;
 /// Draws the galleries, and returns the text to print.
 pub fn measure(options: &Options) -> Result<String> {
     let recipe = Recipe::builtin("quick")?;
-    let list =
-        options.photos.clone().unwrap_or_else(|| options.data.join("photos").join("eyes.csv"));
+    let data = options.data.clone().or_else(|| under_data("")).context(
+        "this needs real faces: give --data the folder that holds orl, yaleb and photos, or set \
+         $GABORFACE_DATA",
+    )?;
+    let list = options.photos.clone().unwrap_or_else(|| data.join("photos").join("eyes.csv"));
     let sets = [
-        ("orl", Orl::open(options.data.join("orl"))?.samples, Framing::WholeImage),
-        ("yaleb", YaleB::open(options.data.join("yaleb"))?.samples, Framing::WholeImage),
+        ("orl", Orl::open(data.join("orl"))?.samples, Framing::WholeImage),
+        ("yaleb", YaleB::open(data.join("yaleb"))?.samples, Framing::WholeImage),
         ("photos", listed_photos(&list)?, Framing::Eyes),
     ];
     let header = ["Faces", "People", "Photos each", "Strangers named", "Own photos named"];

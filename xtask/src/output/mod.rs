@@ -11,6 +11,7 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::json::object;
+use crate::interrupt::uninterrupted;
 use crate::protocol::Protocol;
 use crate::run::Run;
 use crate::study::Findings;
@@ -32,8 +33,11 @@ pub struct Results<'a> {
 impl Results<'_> {
     /// Writes `results.json` and `report.html` into `folder`.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        gaborface_io::write_file(folder.join("results.json"), self.to_json()?)?;
-        Ok(gaborface_io::write_file(folder.join("report.html"), self.to_page()?.to_string())?)
+        let (json, page) = (self.to_json()?, self.to_page()?.to_string());
+        uninterrupted(|| {
+            gaborface_io::write_file(folder.join("results.json"), json)?;
+            Ok(gaborface_io::write_file(folder.join("report.html"), page)?)
+        })
     }
 
     /// The protocol's disclaimer and warnings, and one for each run that lost images.

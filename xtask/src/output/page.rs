@@ -22,7 +22,9 @@ impl Results<'_> {
         for table in self.tables("Results") {
             page.table(&table);
         }
-        self.add_curves(&mut page);
+        if !self.runs.is_empty() {
+            self.add_curves(&mut page);
+        }
         for findings in &self.studies {
             findings.add_to(&mut page);
         }

@@ -73,12 +73,11 @@ fn stages(recipe: &Recipe, crop: &Image<u8>) -> Result<Vec<Picture>> {
         let mean = image.as_slice().iter().sum::<f32>() / size.area() as f32;
         image = image.view().map(|grey| grey - mean);
     }
-    let mut features = Vec::new();
-    if let Method::Holistic(method) = &recipe.method {
-        features.clone_from(&method.features);
-    } else if let Method::Curvature(method) = &recipe.method {
-        features.push(method.features(method.wavelets[0]));
-    }
+    let features = match &recipe.method {
+        Method::Holistic(method) => method.features.clone(),
+        Method::Curvature(method) => vec![method.features(method.wavelets[0])],
+        Method::Stacked(_) | Method::Whitened(_) => Vec::new(),
+    };
     for set in features {
         match set {
             Features::Gabor { wavelet, .. } | Features::GaborBlocks { wavelet, .. } => {
@@ -101,9 +100,8 @@ fn stages(recipe: &Recipe, crop: &Image<u8>) -> Result<Vec<Picture>> {
 fn moduli(wavelet: Wavelet, image: ImageView<'_, f32>) -> Result<Vec<Picture>> {
     let (size, mut pictures) = (image.size(), Vec::new());
     let maps = MapPlan::new(wavelet, size)?.modulus(image)?;
-    for (scale, orientation) in
-        [(0, wavelet.orientations / 2), (wavelet.scales / 2, wavelet.orientations / 4)]
-    {
+    let shown = [(0, wavelet.orientations / 2), (wavelet.scales / 2, wavelet.orientations / 4)];
+    for (scale, orientation) in shown {
         let map =
             &maps[(scale * wavelet.orientations + orientation) * size.area()..][..size.area()];
         let caption = format!("Gabor modulus, scale {scale}, orientation {orientation}");

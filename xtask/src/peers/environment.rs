@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::script;
 use crate::commands::work_folder;
+use crate::progress::tell;
 
 /// Names a Python that has the peers already, so that nothing is installed.
 pub const PYTHON_VARIABLE: &str = "GABORFACE_PEER_PYTHON";
@@ -23,7 +24,7 @@ pub fn python() -> Result<PathBuf> {
         if cfg!(windows) { ("python", "Scripts/python.exe") } else { ("python3", "bin/python") };
     let (python, installed) = (folder.join(inside), folder.join("installed.txt"));
     if !python.exists() || fs::read(&installed).ok() != Some(fs::read(&requirements)?) {
-        eprintln!("Installing the peers in {}", folder.display());
+        tell(format!("Installing the peers in {}\n", folder.display()));
         install(Command::new(system).args(["-m", "venv", "--clear"]).arg(&folder))?;
         let pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"];
         install(Command::new(&python).args(pip).arg(&requirements))?;

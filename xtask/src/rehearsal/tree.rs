@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::DISCLAIMER;
+use crate::interrupt::uninterrupted;
 
 const MARKER: &str = "REHEARSAL.txt";
 
@@ -54,7 +55,7 @@ impl Tree {
         clear(folder)?;
         let paths = self.files.iter().map(|(path, _)| path.as_str());
         let marker: Vec<_> = [DISCLAIMER].into_iter().chain(paths).collect();
-        put(&folder.join(MARKER), marker.join("\n").as_bytes())?;
+        uninterrupted(|| put(&folder.join(MARKER), marker.join("\n").as_bytes()))?;
 
         let style = ProgressStyle::with_template("rendering {wide_bar} {pos}/{len}, {eta} left")?;
         let files =

@@ -8,7 +8,7 @@ use gaborface_subspace::linalg;
 
 use crate::faces::{Cast, Faces};
 use crate::protocol::Protocol;
-use crate::run::{BAND, append};
+use crate::scoring::{BAND, append};
 
 /// One kind of features of a protocol's faces.
 pub(super) struct Source<'a> {

@@ -101,11 +101,11 @@ pub(crate) fn conduct(
     faces: &Faces<'_>,
     run: &Run,
 ) -> Result<Vec<Findings>> {
-    if let Method::Holistic(method) = &run.recipe.method {
-        first_paper::conduct(studies, protocol, faces, &run.recipe, method)
-    } else if let Method::Curvature(method) = &run.recipe.method {
-        Ok(vec![wavelets::conduct(protocol, faces, run, method)?])
-    } else {
-        Ok(Vec::new())
+    match &run.recipe.method {
+        Method::Holistic(method) => {
+            first_paper::conduct(studies, protocol, faces, &run.recipe, method)
+        }
+        Method::Curvature(method) => Ok(vec![wavelets::conduct(protocol, faces, run, method)?]),
+        Method::Stacked(_) | Method::Whitened(_) => Ok(Vec::new()),
     }
 }

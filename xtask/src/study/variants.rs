@@ -48,7 +48,7 @@ pub(super) struct Tried {
 }
 
 /// How all variants did.
-pub(super) struct Trials {
+pub(super) struct Survey {
     tried: Vec<(Variant, Tried)>,
     /// CPU seconds for each set's features and full PCA.
     pub reduction_seconds: BTreeMap<Set, f64>,
@@ -76,7 +76,7 @@ impl Set {
     }
 }
 
-impl Trials {
+impl Survey {
     /// Tries each distinct one of `variants`, on the crops and the lighting of `recipe`.
     pub fn run(
         protocol: &Protocol,
@@ -84,28 +84,28 @@ impl Trials {
         recipe: &Recipe,
         variants: Vec<Variant>,
     ) -> Result<Self> {
-        let mut trials = Self { tried: Vec::new(), reduction_seconds: BTreeMap::new() };
+        let mut survey = Self { tried: Vec::new(), reduction_seconds: BTreeMap::new() };
         for variant in variants {
-            if trials.tried.iter().all(|(other, _)| *other != variant) {
-                trials.tried.push((variant, Tried::default()));
+            if survey.tried.iter().all(|(other, _)| *other != variant) {
+                survey.tried.push((variant, Tried::default()));
             }
         }
         let tracker = Tracker::new("studies");
         tracker.stage("features");
         let mut sources = BTreeMap::new();
-        for set in trials.sets(|_| true) {
+        for set in survey.sets(|_| true) {
             let started = ProcessTime::now();
             sources.insert(set, Source::new(protocol, faces, recipe, &set.features())?);
-            trials.reduction_seconds.insert(set, started.elapsed().as_secs_f64());
+            survey.reduction_seconds.insert(set, started.elapsed().as_secs_f64());
         }
         for (index, trial) in protocol.trials.iter().enumerate() {
             tracker.round(index, protocol.trials.len());
             let cast = &faces.cast(trial)?;
             let round = Round { protocol, cast, sources: &sources, tracker: &tracker };
-            trials.with_full_pca(round)?;
-            trials.with_truncated_pca(round)?;
+            survey.with_full_pca(round)?;
+            survey.with_truncated_pca(round)?;
         }
-        Ok(trials)
+        Ok(survey)
     }
 
     /// Panics unless `variant` was among those given.

@@ -60,8 +60,11 @@ fn mistakes_are_refused_before_any_training() {
     for (line, cause) in [
         ("demo --recipe small.toml --recipe gabor-lpb", "one of: gabor-lbp"),
         ("demo --recipe small.toml --recipe typo.toml", "typo.toml"),
+        ("demo --recipe typo.toml", "unknown field `strid`"),
         ("demo --save-model no/such/folder/model", "cannot save the model"),
         ("demo --recipe gabor --recipe lbp --save-model model", "exactly one --recipe"),
+        ("demo --recipe small.toml --save-model typo.toml", "typo.toml is not a model"),
+        ("feret --rehearse --recipe typo.toml", "typo.toml"),
         ("orl", "AT&T Laboratories Cambridge"),
         ("yaleb --data nowhere", "UC San Diego"),
         ("lfw-open", "UMass"),
@@ -70,6 +73,6 @@ fn mistakes_are_refused_before_any_training() {
     ] {
         let message = desk.refusal(line);
         assert!(message.contains(cause), "{line}: {message}");
-        assert!(!desk.path("out/results.json").exists());
+        assert!(!desk.path("out/results.json").exists() && !desk.path("out/rehearsal").exists());
     }
 }

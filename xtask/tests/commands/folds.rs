@@ -3,19 +3,21 @@ use std::fs;
 
 use gaborface::Size;
 use gaborface_datasets::lfw::ALIGNED_EYES;
+use gaborface_eval::files::Summary;
 use gaborface_synth::{Person, Shot};
 
 use crate::{Desk, metric};
 
 const FOLDS: u64 = 4;
 const PEOPLE_EACH: u64 = 8;
+const ODD_NAME: &str = "O'Brien&lt=1+1";
 
 /// Folds of people with three images. The first `scrambled` folds' images show anybody.
 fn write_lfw(desk: &Desk, scrambled: u64) {
     let (mut people, mut pairs) = (format!("{FOLDS}\n"), format!("{FOLDS} {PEOPLE_EACH}\n"));
     for fold in 0..FOLDS {
         writeln!(people, "{PEOPLE_EACH}").unwrap();
-        let name = |place: u64| format!("Person_{fold}_{}", place % PEOPLE_EACH);
+        let name = |place: u64| format!("{ODD_NAME}_{fold}_{}", place % PEOPLE_EACH);
         for place in 0..PEOPLE_EACH {
             let (own, next, person) = (name(place), name(place + 1), fold * PEOPLE_EACH + place);
             writeln!(people, "{own} 3").unwrap();
@@ -53,4 +55,20 @@ fn a_fold_does_not_reach_its_own_threshold() {
     assert!(metric(&scrambled, "standard_error") > 0.0);
     assert_eq!(clean["training"]["people"], (FOLDS - 1) * PEOPLE_EACH);
     assert_eq!(clean["tests"]["pairs"]["impostor_pairs"], FOLDS * PEOPLE_EACH);
+}
+
+#[test]
+fn names_stay_text_and_the_scores_can_be_evaluated_without_the_images() {
+    let desk = Desk::new();
+    write_lfw(&desk, 0);
+    desk.run("lfw --data . --recipe small.toml --with-faces");
+    assert!(desk.read("out/scores/small/fold-1-probes.txt").contains(ODD_NAME));
+    let report = desk.read("out/report.html");
+    assert!(report.contains("Brien&amp;lt=1+1") && !report.contains("Brien&lt"));
+
+    fs::remove_dir_all(desk.path("lfw2")).unwrap();
+    let file = |name| desk.path("out/scores/small").join(name);
+    let listed = Summary::of_file(&file("fold-1-pairs.txt"), None, false).unwrap();
+    let matrix = Summary::of_file(&file("fold-1.mtx"), Some(&file("fold-1-pairs.mask")), false);
+    assert!(listed.auc > 0.8 && listed.auc == matrix.unwrap().auc);
 }

@@ -1,8 +1,11 @@
-//! The commands, run as a user runs them.
+//! The commands, run as a user runs them; and the rules that the docs and the manifests keep.
 
 mod bench;
 mod demo;
+mod docs;
 mod folds;
+mod interruptions;
+mod layers;
 mod licensed;
 mod real;
 mod studies;
@@ -67,6 +70,17 @@ impl Desk {
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{line}");
         String::from_utf8(output.stderr).unwrap()
     }
+}
+
+/// The workspace's folder.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The files with this extension in or below `folder`, if there is such a folder.
+fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let all = walkdir::WalkDir::new(folder).into_iter().flatten().map(|entry| entry.into_path());
+    all.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
 }
 
 /// A figure of a run, or of a study's variant.

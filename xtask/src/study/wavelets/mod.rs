@@ -4,16 +4,17 @@
 //! Single classifiers are trained on all training faces and measured on the test faces. That
 //! chooses nothing: the recipe's own selection was made in its run, on held-out training people.
 
-use std::f64::consts::PI;
+mod charts;
+
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use gaborface::curvature::{BlockClassifier, Curvature, Selection};
-use gaborface::{Features, Image, Matrix, Size};
-use gaborface_gabor::Wavelet;
-use gaborface_report::{Axis, Cell, HeatMap, Picture, Plot, Table};
+use gaborface::curvature::{BlockClassifier, Curvature};
+use gaborface::{Features, Matrix, Size};
+use gaborface_report::{Cell, Table};
 use serde_json::json;
 
+use self::charts::{block_map, kernel, name, path, wavelet_grid};
 use super::features::{self, Source};
 use super::{Findings, Part, Study};
 use crate::faces::{Cast, Faces};
@@ -31,14 +32,12 @@ const PUBLISHED_BLOCKS: [[f64; 4]; 5] = [
     [0.1435, 0.2373, 0.2652, 0.1686],
     [0.1038, 0.1607, 0.1934, 0.1148],
 ];
-/// The side of a kernel's picture, in pixels.
-const KERNEL_SIDE: usize = 65;
 
 /// A curvature, and σ / π.
 type Shape = (f64, f64);
 
 /// What the study works on.
-struct Bench<'a> {
+struct Setup<'a> {
     protocol: &'a Protocol,
     faces: &'a Faces<'a>,
     casts: Vec<Cast<'a>>,
@@ -60,13 +59,13 @@ pub(super) fn conduct(
     method: &Curvature,
 ) -> Result<Findings> {
     let casts = protocol.trials.iter().map(|trial| faces.cast(trial)).collect::<Result<_>>()?;
-    let (bench, tracker) =
-        (Bench { protocol, faces, casts, run, method }, Tracker::new("wavelets"));
+    let (setup, tracker) =
+        (Setup { protocol, faces, casts, run, method }, Tracker::new("wavelets"));
     let (mut singles, mut best) = (Vec::<Vec<f64>>::new(), None::<(usize, Single)>);
     for (index, &shape) in method.wavelets.iter().enumerate() {
         tracker.step("single classifiers", index, method.wavelets.len());
-        let single = bench.fit(&method.features(shape))?;
-        singles.push(bench.rates(&single, None)?);
+        let single = setup.fit(&method.features(shape))?;
+        singles.push(setup.rates(&single, None)?);
         if best.as_ref().is_none_or(|(best, _)| singles[index][0] > singles[*best][0]) {
             best = Some((index, single));
         }
@@ -74,13 +73,13 @@ pub(super) fn conduct(
     let (best, single) = best.context("the recipe has no wavelets")?;
     let block = |block| {
         tracker.step("blocks", block, single.grid.area());
-        Ok(bench.rates(&single, Some(block))?[0])
+        Ok(setup.rates(&single, Some(block))?[0])
     };
     let blocks = (0..single.grid.area()).map(block).collect::<Result<_>>()?;
     let blocks = Matrix::new(blocks, single.grid.height, single.grid.width)?;
     tracker.stage("DCT");
     let dct =
-        method.dct.map(|dct| bench.rates(&bench.fit(&Features::Dct(dct))?, None)).transpose()?;
+        method.dct.map(|dct| setup.rates(&setup.fit(&Features::Dct(dct))?, None)).transpose()?;
 
     let figures = protocol.studied();
     let (label, shapes) = (&figures[0].1.label, &method.wavelets);
@@ -108,7 +107,7 @@ pub(super) fn conduct(
         ("Those and DCT, by PLSR".to_owned(), with_dct, Cell::figure("94.16")),
     ];
 
-    let mut parts = vec![Part::Table(bench.summary(&summary))];
+    let mut parts = vec![Part::Table(setup.summary(&summary))];
     parts.push(block_map(format!("Each block of {}: {label}", name(shapes[best])), &blocks)?);
     parts.push(block_map(
         "Published blocks of (0, 1π), on FRGC's ROC III".into(),
@@ -121,10 +120,17 @@ pub(super) fn conduct(
 
     let metrics =
         |rates: &Vec<f64>| object(figures.iter().map(|(_, figure)| &figure.key).zip(rates.clone()));
-    let wavelet = |(&(curvature, sigma), rates): (&Shape, _)| json!({"curvature": curvature, "sigma_over_pi": sigma, "metrics": metrics(rates)});
+    let wavelet = |(&(curvature, sigma), rates): (&Shape, _)| {
+        let metrics = metrics(rates);
+        json!({"curvature": curvature, "sigma_over_pi": sigma, "metrics": metrics})
+    };
     let data = json!({
         "wavelets": shapes.iter().zip(&singles).map(wavelet).collect::<Vec<_>>(),
-        "blocks": {"wavelet": shapes[best], "metric": figures[0].1.key, "rates": blocks.iter_rows().collect::<Vec<_>>()},
+        "blocks": {
+            "wavelet": shapes[best],
+            "metric": figures[0].1.key,
+            "rates": blocks.iter_rows().collect::<Vec<_>>(),
+        },
         "selection": run.selection,
         "dct_alone": dct.as_ref().map(metrics),
         "without_dct": run.without_dct.as_ref().map(metrics),
@@ -133,7 +139,7 @@ pub(super) fn conduct(
     Ok(Findings { study: Study::Wavelets, data, parts })
 }
 
-impl Bench<'_> {
+impl Setup<'_> {
     fn fit(&self, kind: &Features) -> Result<Single> {
         let source = Source::new(self.protocol, self.faces, &self.run.recipe, kind)?;
         let (grid, params) = (source.regions(), &self.method.classifier);
@@ -179,62 +185,4 @@ impl Bench<'_> {
         }
         table
     }
-}
-
-fn name((curvature, sigma): Shape) -> String {
-    format!("({curvature}, {sigma}π)")
-}
-
-fn wavelet_grid(title: &str, shapes: &[Shape], rates: &[Vec<f64>]) -> Result<Part> {
-    let axis = |of: fn(&Shape) -> f64| {
-        let mut values: Vec<f64> = shapes.iter().map(of).collect();
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        values
-    };
-    let (curvatures, sigmas) = (axis(|shape| shape.0), axis(|shape| shape.1));
-    let grid = Matrix::from_fn(curvatures.len(), sigmas.len(), |row, col| {
-        let place = shapes.iter().position(|&shape| shape == (curvatures[row], sigmas[col]));
-        place.map_or(f64::NAN, |place| rates[place][0])
-    });
-    let rows = curvatures.iter().map(|curvature| format!("c = {curvature}"));
-    let columns = sigmas.iter().map(|sigma| format!("σ = {sigma}π"));
-    Ok(Part::HeatMap(HeatMap::new(title, rows, columns, grid.view())?))
-}
-
-fn block_map(title: String, rates: &Matrix<f64>) -> Result<Part> {
-    let numbers = |count: usize| (1..=count).map(|number| number.to_string());
-    Ok(Part::HeatMap(HeatMap::new(
-        title,
-        numbers(rates.rows()),
-        numbers(rates.cols()),
-        rates.view(),
-    )?))
-}
-
-fn path(selection: &Selection, shapes: &[Shape]) -> [Part; 2] {
-    let title = "The path of SFFS";
-    let mut table = Table::new(title, ["Move", "VR at 0.1%", "Wavelets"]);
-    for (number, step) in (1usize..).zip(&selection.path) {
-        let names: Vec<_> = step.wavelets.iter().map(|&index| name(shapes[index])).collect();
-        table.row([number.into(), Cell::percent(step.rate), names.join(" ").into()]);
-    }
-    table.note("On held-out training people of the first trial. SFFS maximised these rates, so they flatter.");
-    let points = (1..).zip(&selection.path).map(|(number, step)| (f64::from(number), step.rate));
-    let plot = Plot::new(title, Axis::count("Move"), Axis::percent("VR at 0.1%"));
-    [Part::Plot(plot.line("Held-out training people", points)), Part::Table(table)]
-}
-
-/// The middle scale at the first orientation. All pictures share one scale of length.
-fn kernel(shape: Shape) -> Result<Picture> {
-    let wavelet = Wavelet::new(shape.1 * PI, shape.0);
-    let kernel = wavelet.kernel(wavelet.scales / 2, 0)?;
-    let (side, peak) =
-        (kernel.size().width, kernel.as_slice().iter().map(|z| z.re.abs()).fold(0.0, f32::max));
-    let within = |at: usize| (at + side / 2).checked_sub(KERNEL_SIDE / 2).filter(|&at| at < side);
-    let picture = Image::from_fn(Size::new(KERNEL_SIDE, KERNEL_SIDE), |x, y| {
-        let value = within(x).zip(within(y)).map_or(0.0, |(x, y)| kernel.view().at(x, y).re);
-        (128.0 + 127.0 * value / peak) as u8
-    });
-    Ok(Picture::grey(name(shape), picture.view())?)
 }

@@ -5,13 +5,16 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use gaborface::{Image, Labels, Recipe};
+use gaborface::{Error, FileProblem, Image, Labels, Model, Recipe};
 use gaborface_io::AtomicFile;
 use gaborface_synth::{Person, Shot};
 
 use crate::cli::RunOptions;
 use crate::faces::Faces;
-use crate::output::Results;
+use crate::interrupt::uninterrupted;
+use crate::measure::Scored;
+use crate::output::{Results, scores};
+use crate::progress::tell;
 use crate::protocol::{Images, Protocol};
 use crate::recipes;
 use crate::run::{self, Keep};
@@ -22,7 +25,7 @@ use crate::study::{self, Study};
 /// Whatever can be checked is checked first. The results are written again after each recipe, so
 /// that a later failure loses nothing.
 pub fn conduct(protocol: &Protocol, options: &RunOptions, out: &Path) -> Result<String> {
-    eprint!("{}", protocol.preflight);
+    tell(&protocol.preflight);
     let recipes = choose_recipes(protocol, options)?;
     let ours = recipes.len() - options.opencv.len();
     recipes[..ours].iter().try_for_each(|recipe| check_trainable(protocol, recipe))?;
@@ -45,8 +48,14 @@ pub fn conduct(protocol: &Protocol, options: &RunOptions, out: &Path) -> Result<
         };
         let cropping = started.elapsed().as_secs_f64();
         let studies: Vec<Study> = waiting.extract_if(.., |study| study.suits(recipe)).collect();
+        let keep_scores = |scored: Scored<'_>| {
+            // An earlier command's results would no longer describe the scores beside them.
+            results.write(out)?;
+            let folder = out.join("scores").join(recipes::folder_name(recipe));
+            uninterrupted(|| scores::write(scored, &folder)).context("cannot keep the scores")
+        };
         let keep = Keep {
-            scores: &out.join("scores").join(recipes::folder_name(recipe)),
+            scores: &keep_scores,
             model: options.save_model.as_deref(),
             faces: options.with_faces || matches!(protocol.images, Images::Rendered(_)),
             without_dct: studies.contains(&Study::Wavelets),
@@ -58,18 +67,14 @@ pub fn conduct(protocol: &Protocol, options: &RunOptions, out: &Path) -> Result<
         results.runs.push(run);
         if !studies.is_empty() {
             results.write(out)?;
-            results.studies.extend(study::conduct(
-                &studies,
-                protocol,
-                &faces,
-                &results.runs[index],
-            )?);
+            let findings = study::conduct(&studies, protocol, &faces, &results.runs[index])?;
+            results.studies.extend(findings);
         }
         results.complete = index + 1 == recipes.len();
         results.write(out)?;
         loaded = Some((recipe, faces));
     }
-    eprintln!("Wrote report.html, results.json and scores in {}", out.display());
+    tell(format!("Wrote report.html, results.json and scores in {}\n", out.display()));
     if options.json { results.to_json() } else { Ok(results.to_text()) }
 }
 
@@ -93,10 +98,11 @@ fn choose_recipes(protocol: &Protocol, options: &RunOptions) -> Result<Vec<Recip
     Ok(chosen)
 }
 
-/// Where everyone has one training image, asks the recipe whether that will do, on a few
-/// rendered faces.
+/// Checks that training will fit in memory. Where everyone has one training image, it also asks
+/// the recipe whether that will do, on a few rendered faces.
 fn check_trainable(protocol: &Protocol, recipe: &Recipe) -> Result<()> {
     let people = protocol.people().select(&protocol.trials[0].training);
+    recipe.check_memory(&people).context(recipe.name.clone())?;
     if people.classes() < people.len() {
         return Ok(());
     }
@@ -104,7 +110,7 @@ fn check_trainable(protocol: &Protocol, recipe: &Recipe) -> Result<()> {
     let faces = (0..4).map(face).collect::<Result<Vec<Image<u8>>, _>>()?;
     let outcome = recipe.train(&faces, &Labels::new(0..faces.len()));
     ensure!(
-        !matches!(outcome, Err(gaborface::Error::OneImageEach { .. })),
+        !matches!(outcome, Err(Error::OneImageEach { .. })),
         "the recipe `{}` needs several images of a person, but everyone in this training set has \
          one; give a fuller list with --training-list",
         recipe.name
@@ -115,12 +121,23 @@ fn check_trainable(protocol: &Protocol, recipe: &Recipe) -> Result<()> {
 fn check_destinations(options: &RunOptions, recipes: usize, out: &Path) -> Result<()> {
     fs::create_dir_all(out.join("scores"))
         .with_context(|| format!("cannot write in {}; give another --out", out.display()))?;
+    let try_to_write = |file: &Path| uninterrupted(|| AtomicFile::create(file).map(drop));
     for name in ["results.json", "report.html"] {
-        AtomicFile::create(out.join(name))?;
+        try_to_write(&out.join(name))?;
     }
     if let Some(file) = &options.save_model {
         ensure!(recipes == 1, "--save-model keeps one model; give exactly one --recipe");
-        AtomicFile::create(file).context("cannot save the model")?;
+        try_to_write(file).context("cannot save the model")?;
+        let is_something_else = file.metadata().is_ok_and(|file| file.len() > 0)
+            && matches!(
+                Model::load(file),
+                Err(Error::File { problem: FileProblem::NotAModel, .. })
+            );
+        ensure!(
+            !is_something_else,
+            "{} is not a model, so it is not replaced; give --save-model another name",
+            file.display()
+        );
     }
     Ok(())
 }

@@ -1,123 +1,24 @@
-//! The experiments of Tan and Triggs. Each is a list of named variants, and a way to show them.
+//! The results of the first paper's experiments, as tables, plots and JSON.
 
 use anyhow::Result;
-use gaborface::holistic::{Discriminant, Fusion, Holistic};
-use gaborface::{Kernel, Recipe};
 use gaborface_report::{Axis, Cell, Plot, Table};
 use serde_json::{Value, json};
 
-use super::significance::{self, Difference};
-use super::variants::Set::{Gabor, Grey, Lbp};
-use super::variants::{Set, Trials, Tried, Variant};
-use super::{Findings, Part, Study};
-use crate::faces::Faces;
+use super::{ENERGIES, Entry, METHODS, TABLE_1};
 use crate::output::object;
-use crate::protocol::{Figure, Protocol};
-use crate::recipes;
+use crate::protocol::Figure;
+use crate::study::Part;
+use crate::study::significance::{self, Difference};
+use crate::study::variants::{Survey, Tried};
 
-/// The rows of the paper's Table 1, and their rank-1 rates on FRGC 1.0.4 with each of [`METHODS`].
-const TABLE_1: [(&str, &[Set], [f64; 4]); 5] = [
-    ("Gabor", &[Gabor], [0.523, 0.822, 0.451, 0.837]),
-    ("LBP", &[Lbp], [0.508, 0.786, 0.527, 0.834]),
-    ("Grey", &[Grey], [0.362, 0.632, 0.352, 0.669]),
-    ("Gabor + LBP", &[Gabor, Lbp], [0.561, 0.891, 0.500, 0.893]),
-    ("Gabor + LBP + grey", &[Gabor, Lbp, Grey], [0.597, 0.898, 0.535, 0.906]),
-];
-const METHODS: [&str; 4] = ["LDA", "DCV", "KPCA", "KDCV"];
-/// The CPU seconds of the paper's Table 2, for the same rows.
+/// The CPU seconds of the paper's Table 2, for the rows of Table 1.
 const TABLE_2: [f64; 5] = [73.9, 74.2, 72.8, 60.5, 61.96];
-/// The shares of the energy in the sweep, in per cent.
-const ENERGIES: [u8; 8] = [50, 70, 80, 85, 90, 95, 99, 100];
-
-/// A variant under its name.
-type Entry = (String, Variant);
-
-/// Makes `studies` with the crop, the lighting and the KDCV kernels of a holistic `recipe`.
-pub(super) fn conduct(
-    studies: &[Study],
-    protocol: &Protocol,
-    faces: &Faces<'_>,
-    recipe: &Recipe,
-    method: &Holistic,
-) -> Result<Vec<Findings>> {
-    let is_kdcv = matches!(method.discriminant, Discriminant::Kdcv { .. });
-    let discriminant = if is_kdcv { method.discriminant.clone() } else { Discriminant::default() };
-    let base = Variant { sets: &[Gabor, Lbp], energy: None, fusion: Fusion::Feature, discriminant };
-    let lists: Vec<Vec<Entry>> = studies.iter().map(|&study| entries(study, &base)).collect();
-    let variants = lists.iter().flatten().map(|(_, variant)| variant.clone()).collect();
-    let trials = Trials::run(protocol, faces, recipe, variants)?;
-    let figures: Vec<&Figure> = protocol.studied().into_iter().map(|(_, figure)| figure).collect();
-    let show = |(&study, entries): (&Study, &Vec<Entry>)| {
-        let sheet = Sheet { figures: &figures, trials: &trials, entries };
-        let (parts, data) = match study {
-            Study::Table1 => sheet.table_1()?,
-            Study::PcaEnergy => sheet.energy_sweep()?,
-            Study::CpuTime => sheet.cpu_times(),
-            Study::Fusion => sheet.list(
-                "Feature-level against decision-level fusion",
-                "In the paper's Fig. 6, on FRGC 1.0.4, decision-level Gabor + LBP is best; grey \
-                 values help at the feature level (89.3 to 90.6) and harm at the decision level.",
-            )?,
-            _ => sheet.list(
-                "KDCV's kernel, on Gabor + LBP",
-                "The paper tries degrees 2 and 3 and Gaussians, and reports only the best. A \
-                 Gaussian's width is 2σ² over the mean squared training norm.",
-            )?,
-        };
-        Ok(Findings { study, data, parts })
-    };
-    studies.iter().zip(&lists).map(show).collect()
-}
-
-fn entries(study: Study, base: &Variant) -> Vec<Entry> {
-    let by_sets =
-        TABLE_1.map(|(name, sets, _)| (name.to_owned(), Variant { sets, ..base.clone() }));
-    let projected = |variant: &Variant, discriminant| Variant { discriminant, ..variant.clone() };
-    match study {
-        Study::Table1 => {
-            let kpca = Discriminant::Kpca { kernel: Kernel::default() };
-            let methods = [recipes::lda(), Discriminant::Dcv {}, kpca, base.discriminant.clone()];
-            let row = |(sets, variant): &Entry| {
-                let entry =
-                    |(name, method)| (format!("{sets}, {name}"), projected(variant, method));
-                METHODS.into_iter().zip(methods.clone()).map(entry).collect::<Vec<_>>()
-            };
-            by_sets.iter().flat_map(row).collect()
-        }
-        Study::PcaEnergy => ENERGIES
-            .map(|kept| (format!("{kept}%"), Variant { energy: Some(kept), ..base.clone() }))
-            .into(),
-        Study::Fusion => {
-            let both_levels = |(sets, variant): &Entry| {
-                [("feature", Fusion::Feature), ("decision", Fusion::Decision)].map(
-                    |(level, fusion)| {
-                        (format!("{sets}, {level} level"), Variant { fusion, ..variant.clone() })
-                    },
-                )
-            };
-            let (single, joined) = by_sets.split_at(3);
-            single.iter().cloned().chain(joined.iter().flat_map(both_levels)).collect()
-        }
-        Study::Kernels => {
-            let polynomials = [2, 3].map(|degree| Kernel::Polynomial { degree });
-            let gaussians = [1.0, 2.0, 4.0, 8.0, 16.0].map(|width| Kernel::Gaussian { width });
-            let kdcv =
-                |kernel: Kernel| (kernel.to_string(), Discriminant::Kdcv { kernels: vec![kernel] });
-            let linear = ("linear (DCV)".to_owned(), Discriminant::Dcv {});
-            let chosen = ("chosen in training".to_owned(), Discriminant::choosing_kernel());
-            let all = [linear].into_iter().chain(polynomials.map(kdcv)).chain(gaussians.map(kdcv));
-            all.chain([chosen]).map(|(name, method)| (name, projected(base, method))).collect()
-        }
-        Study::CpuTime => by_sets.into(),
-        Study::Wavelets => Vec::new(),
-    }
-}
 
 /// One study's results, ready to be shown.
-struct Sheet<'a> {
-    figures: &'a [&'a Figure],
-    trials: &'a Trials,
-    entries: &'a [Entry],
+pub(super) struct Sheet<'a> {
+    pub figures: &'a [&'a Figure],
+    pub survey: &'a Survey,
+    pub entries: &'a [Entry],
 }
 
 /// A variant's rate in one figure, against the best of those that it is compared with.
@@ -142,7 +43,7 @@ impl Standing {
 
 impl Sheet<'_> {
     fn tried(&self, entry: usize) -> &Tried {
-        self.trials.of(&self.entries[entry].1)
+        self.survey.of(&self.entries[entry].1)
     }
 
     /// For each entry and each figure, its standing among the entries that `are_rivals` with it.
@@ -190,7 +91,7 @@ impl Sheet<'_> {
     }
 
     /// As in the paper, feature sets are compared within each method.
-    fn table_1(&self) -> Result<(Vec<Part>, Value)> {
+    pub fn table_1(&self) -> Result<(Vec<Part>, Value)> {
         let standings = self.standings(|a, b| a % METHODS.len() == b % METHODS.len())?;
         let table = |(place, figure): (usize, &&Figure)| {
             let title = format!("Feature sets and methods: {}", figure.label);
@@ -201,7 +102,10 @@ impl Sheet<'_> {
                 });
                 table.row([Cell::from(*name)].into_iter().chain(cells));
             }
-            table.note("In per cent. Beside ours stand the published rank-1 rates on FRGC 1.0.4: the paper's Table 1.");
+            table.note(
+                "In per cent. Beside ours stand the published rank-1 rates on FRGC 1.0.4: the \
+                 paper's Table 1.",
+            );
             table.note(format!("* Worse than the best of its column {}.", significance::RULE));
             self.add_notes(&mut table);
             Part::Table(table)
@@ -210,7 +114,7 @@ impl Sheet<'_> {
     }
 
     /// A row for each entry, and a column for each figure.
-    fn list(&self, title: &str, published: &str) -> Result<(Vec<Part>, Value)> {
+    pub fn list(&self, title: &str, published: &str) -> Result<(Vec<Part>, Value)> {
         let standings = self.standings(|_, _| true)?;
         let labels = self.figures.iter().map(|figure| figure.label.as_str());
         let mut table =
@@ -232,7 +136,7 @@ impl Sheet<'_> {
         Ok((vec![Part::Table(table)], self.data(&standings)))
     }
 
-    fn energy_sweep(&self) -> Result<(Vec<Part>, Value)> {
+    pub fn energy_sweep(&self) -> Result<(Vec<Part>, Value)> {
         let title = "The energy that PCA keeps, on Gabor + LBP with KDCV";
         let published = "In the paper's Fig. 5, on FRGC 1.0.4, the rate rises with the energy: by 30% \
                          between 70% and 85%.";
@@ -247,10 +151,10 @@ impl Sheet<'_> {
         Ok((parts, data))
     }
 
-    fn cpu_times(&self) -> (Vec<Part>, Value) {
+    pub fn cpu_times(&self) -> (Vec<Part>, Value) {
         let seconds = |entry: usize| {
             let sets = self.entries[entry].1.sets.iter();
-            let reducing: f64 = sets.map(|set| self.trials.reduction_seconds[set]).sum();
+            let reducing: f64 = sets.map(|set| self.survey.reduction_seconds[set]).sum();
             let matching = self.tried(entry).matching_seconds;
             [reducing, matching, reducing + matching]
         };
