@@ -1,4 +1,4 @@
-//! A model of over 2 GB. This needs 7 GB of memory and 3 GB of disk, so it runs only when named:
+//! A model of over 2 GB. This needs 3 GB of memory and of disk, so it runs only when named:
 //! `cargo test --release -p gaborface --test large_model`.
 
 use gaborface::{ImageView, Labels, Model, Recipe};
