@@ -17,7 +17,8 @@
 //! 4. I ← I / mean(min(τ, |I|)^α)^(1/α)
 //! 5. I ← τ tanh(I / τ)
 //!
-//! Every instruction set gives the same bits, in all of this crate.
+//! Every instruction set gives the same bits, except that the lighting chain rounds differently on a
+//! processor with no fused multiply-add.
 //!
 //! ```
 //! use gaborface_preprocess::{Geometry, LightingParams, LightingPlan, align};
@@ -33,7 +34,9 @@
 //! # Ok::<(), gaborface_preprocess::PreprocessError>(())
 //! ```
 
+mod across;
 mod align;
+mod axis;
 mod band_pass;
 mod elementary;
 mod error;

@@ -1,16 +1,12 @@
 //! The lighting chain of Tan and Triggs.
 
-use std::any::Any;
-
-use gaborface_tensor::simd::vectorised;
-use gaborface_tensor::simd::{self, Arch};
+use gaborface_tensor::simd::{self, Arch, MulAdd, smaller};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
 use crate::PreprocessError;
-use crate::band_pass::{self, BandPass, LINE, RowSource};
-use crate::elementary::{log2, powers_of, rough_powers_of, smaller, squash};
+use crate::band_pass::{self, BandPass, LINE};
+use crate::elementary::{Power, rough_powers_of, squash};
 use crate::error::{check_finite, check_setting, check_size};
-use crate::gather::gather;
 
 /// An image whose range is below this share of its peak holds only rounding errors.
 const FLAT_RANGE: f32 = 1e-5;
@@ -119,21 +115,12 @@ impl LightingPlan {
         if expected != found {
             return Err(PreprocessError::OutputLength { expected, found });
         }
-        // The chain ignores the input's scale, and a peak of 1 keeps every step in range.
-        let peak = vectorised(
+        simd::with_mul_add(
             self.arch,
             #[inline(always)]
-            || self.checked_peak(image),
+            |mul_add| self.lift(mul_add, image, output),
         )?;
-        if as_byte(&T::default()).is_none() {
-            let lift = |y, lifted: &mut [f32]| self.apply_gamma(image.row(y), peak, lifted);
-            return self.filter_and_equalise(&lift, scratch, output);
-        }
-        let mut table = [0.0; 256];
-        self.apply_gamma(&std::array::from_fn::<_, 256, _>(|byte| byte as u8), peak, &mut table);
-        let look_up = |pixel: T| table[usize::from(as_byte(&pixel).unwrap_or(0))];
-        let lift = |y, lifted: &mut [f32]| gather(image.row(y), lifted, look_up);
-        self.filter_and_equalise(&lift, scratch, output)
+        self.filter_and_equalise(scratch, output)
     }
 
     fn workspace_len(&self) -> usize {
@@ -152,10 +139,8 @@ impl LightingPlan {
         // Adding zero turns −0 into 0.
         let bits = |pixel: &T| (pixel.to_f32() + 0.0).to_bits();
         let (mut low, mut peak) = (u32::MAX, 0);
-        // One long run saves a reduction for each row.
-        let whole = image.as_contiguous();
-        for row in whole.into_iter().chain(image.rows().filter(|_| whole.is_none())) {
-            for pixel in row {
+        for run in image.runs() {
+            for pixel in run {
                 (low, peak) = (low.min(bits(pixel)), peak.max(bits(pixel)));
             }
         }
@@ -178,55 +163,61 @@ impl LightingPlan {
         if flat { Err(PreprocessError::Flat) } else { Ok(peak) }
     }
 
-    /// Step 1, on `pixels` divided by `peak`.
-    fn apply_gamma<T: Pixel>(&self, pixels: &[T], peak: f32, lifted: &mut [f32]) {
-        let (gain, gamma) = (peak.recip(), self.params.gamma);
-        vectorised(
-            self.arch,
-            #[inline(always)]
-            || {
-                if gamma == 0.0 {
-                    for (lifted, pixel) in lifted.iter_mut().zip(pixels) {
-                        *lifted = log2(pixel.to_f32() * gain + 1.0 / 256.0);
-                    }
-                } else {
-                    powers_of(pixels, gain, gamma, lifted);
-                }
-            },
-        );
+    /// Step 1. The chain ignores the input's scale, and a peak of 1 keeps every step in range.
+    #[inline(always)]
+    fn lift<T: Pixel>(
+        &self,
+        mul_add: MulAdd,
+        image: ImageView<'_, T>,
+        output: &mut [f32],
+    ) -> Result<(), PreprocessError> {
+        let power = Power::new(self.checked_peak(image)?.recip(), self.params.gamma);
+        let mut rest = output;
+        for run in image.runs() {
+            power.of(
+                mul_add,
+                run,
+                rest.split_off_mut(..run.len()).expect("the length was checked"),
+            );
+        }
+        Ok(())
     }
 
-    /// Steps 2 to 5, on the rows that `lift` writes.
+    /// Steps 2 to 5.
     fn filter_and_equalise(
         &self,
-        lift: RowSource<'_>,
         scratch: &mut LightingScratch,
-        output: &mut [f32],
+        image: &mut [f32],
     ) -> Result<(), PreprocessError> {
         scratch.0.resize(self.workspace_len(), 0.0);
         // Loads that straddle cache lines cost double.
         let to_line_start = scratch.0.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
         let workspace = &mut scratch.0[to_line_start..];
-        vectorised(
+        self.arch.dispatch(band_pass::Job { band_pass: &self.band_pass, image, workspace });
+        simd::with_mul_add(
             self.arch,
             #[inline(always)]
-            || {
-                self.band_pass.apply(lift, output, workspace);
+            |mul_add| {
                 if let Some(mask) = &self.mask {
-                    for (value, &keep) in output.iter_mut().zip(mask) {
+                    for (value, &keep) in image.iter_mut().zip(mask) {
                         *value = if keep { *value } else { 0.0 };
                     }
                 }
-                self.equalise(output, &mut workspace[..output.len()])
+                self.equalise(mul_add, image, &mut workspace[..image.len()])
             },
         )
     }
 
     /// Steps 3 to 5. One power serves both means: min(τ, |I| / a)^α = min(τ^α, |I|^α / a^α).
     #[inline(always)]
-    fn equalise(&self, image: &mut [f32], powers: &mut [f32]) -> Result<(), PreprocessError> {
+    fn equalise(
+        &self,
+        mul_add: MulAdd,
+        image: &mut [f32],
+        powers: &mut [f32],
+    ) -> Result<(), PreprocessError> {
         let LightingParams { alpha, tau, .. } = self.params;
-        rough_powers_of(image, alpha, powers);
+        rough_powers_of(mul_add, image, alpha, powers);
         let first_mean = self.capped_mean(powers, f32::INFINITY);
         let cap = f64::from(tau).powf(alpha.into()) * first_mean;
         let both_means = self.capped_mean(powers, cap as f32);
@@ -234,7 +225,7 @@ impl LightingPlan {
             return Err(PreprocessError::Flat);
         }
         let gain = both_means.powf(-f64::from(alpha).recip()) / f64::from(tau);
-        squash(image, gain as f32, tau);
+        squash(mul_add, image, gain as f32, tau);
         Ok(())
     }
 
@@ -247,10 +238,4 @@ impl LightingPlan {
         }
         total / self.kept as f64
     }
-}
-
-/// The pixel, if its type is `u8`. This is settled at compile time.
-#[inline(always)]
-fn as_byte<T: Pixel>(pixel: &T) -> Option<u8> {
-    (pixel as &dyn Any).downcast_ref().copied()
 }

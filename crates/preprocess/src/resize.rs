@@ -5,8 +5,9 @@ use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
 use crate::PreprocessError;
+use crate::axis::Axis;
 use crate::error::{check_finite, check_size};
-use crate::resample::{Axis, resample};
+use crate::resample::resample;
 
 /// Stretches the whole of `image` to `size`. Along an axis that shrinks, each pixel is the mean of
 /// the area that it covers; along one that grows, pixels are interpolated linearly.
@@ -64,10 +65,12 @@ fn halve<T: Pixel>(arch: Arch, image: ImageView<'_, T>, size: Size) -> Image<T> 
 }
 
 fn axis(inputs: usize, outputs: usize) -> Axis {
+    if inputs <= outputs {
+        return Axis::linear(inputs, outputs);
+    }
+    // The weight is the overlap of a pixel with a box one step wide.
     let step = inputs as f64 / outputs as f64;
-    // The overlap of a pixel with a box at least one pixel wide. At a width of one, that is the
-    // triangle of linear interpolation.
-    let reach = (step.max(1.0) + 1.0) / 2.0;
+    let reach = (step + 1.0) / 2.0;
     let centre = |output: usize| (output as f64 + 0.5) * step - 0.5;
     Axis::new(inputs, outputs, centre, reach, |distance| (reach - distance).min(1.0))
 }

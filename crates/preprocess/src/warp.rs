@@ -4,13 +4,13 @@
 //! pixel spans s > 1 source pixels, the grid holds the blurred source at a spacing of max(1, s/2),
 //! so the cost follows the output's area and the part shown, and nothing jumps as s varies.
 
-use gaborface_tensor::simd::vectorised;
-use gaborface_tensor::simd::{self, Arch};
+use gaborface_tensor::simd::{self, Arch, vectorised, whole_and_fraction};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 use nalgebra::{Point2, Similarity2, Vector2};
 
+use crate::axis::Axis;
 use crate::error::{check_finite, check_setting, check_size};
-use crate::resample::{Axis, resample};
+use crate::resample::resample;
 use crate::{PreprocessError, Similarity};
 
 /// The image of `size` that shows `image` moved by `transform`, which takes source coordinates to
@@ -173,8 +173,10 @@ fn interpolate<T: Pixel>(
                     let start = start.cast::<f32>();
                     for i in 0..BATCH {
                         let (column, row);
-                        (column, across[i]) = split(start.x + i as i32 as f32 * step.x, right_edge);
-                        (row, down[i]) = split(start.y + i as i32 as f32 * step.y, bottom_edge);
+                        (column, across[i]) =
+                            whole_and_fraction(start.x + i as i32 as f32 * step.x, right_edge);
+                        (row, down[i]) =
+                            whole_and_fraction(start.y + i as i32 as f32 * step.y, bottom_edge);
                         corners[i] = row * width as u32 + column;
                     }
                     for i in 0..BATCH {
@@ -192,16 +194,4 @@ fn interpolate<T: Pixel>(
         },
     );
     output
-}
-
-/// The whole and fractional parts of `position`, taken into 0..=`edge`.
-#[inline(always)]
-fn split(position: f32, edge: f32) -> (u32, f32) {
-    /// Adding 2²³ leaves a whole number in the low bits. Unlike a cast, this vectorises.
-    const SHIFT: f32 = 8_388_608.0;
-    let position = if position > 0.0 { position } else { 0.0 };
-    let position = if position < edge { position } else { edge };
-    let nearest = (position + SHIFT) - SHIFT;
-    let whole = if nearest > position { nearest - 1.0 } else { nearest };
-    ((whole + SHIFT).to_bits() - SHIFT.to_bits(), position - whole)
 }

@@ -163,6 +163,13 @@ impl<'a, T: Copy> ImageView<'a, T> {
         (0..self.size.height).map(move |y| self.row(y))
     }
 
+    /// The pixels in row order, in as few slices as hold them, since each loop costs time to start.
+    #[inline(always)]
+    pub fn runs(self) -> impl Iterator<Item = &'a [T]> {
+        let whole = self.as_contiguous();
+        whole.into_iter().chain(self.rows().take(if whole.is_some() { 0 } else { usize::MAX }))
+    }
+
     /// The pixel at (`x`, `y`). Panics if it lies outside.
     #[inline(always)]
     pub fn at(self, x: usize, y: usize) -> T {
@@ -206,7 +213,9 @@ impl<'a, T: Copy> ImageView<'a, T> {
         (self.pixels.len() == self.size.area()).then_some(self.pixels)
     }
 
-    pub(crate) fn raw_parts(self) -> (&'a [T], usize) {
+    /// The values from the first pixel to the last, and the distance between rows.
+    #[inline(always)]
+    pub fn raw_parts(self) -> (&'a [T], usize) {
         (self.pixels, self.stride)
     }
 }
@@ -215,8 +224,12 @@ impl<T: Pixel> ImageView<'_, T> {
     /// Whether no pixel is NaN or infinite.
     #[inline(always)]
     pub fn is_finite(self) -> bool {
-        // No early exit within a row, so that the loop vectorises.
-        self.rows().all(|row| row.iter().fold(true, |all, pixel| all & pixel.is_finite()))
+        // No early exit, so that the loop vectorises.
+        let mut all = true;
+        for run in self.runs() {
+            all = run.iter().fold(all, |all, pixel| all & pixel.is_finite());
+        }
+        all
     }
 
     /// A copy in floats, with the edge pixels repeated `margin` times on every side. Panics if the

@@ -42,6 +42,93 @@ pub fn vectorised<R>(arch: Arch, kernel: impl FnOnce() -> R) -> R {
     arch.dispatch(kernel)
 }
 
+/// As [`vectorised`], for a kernel that uses multiply-adds.
+#[inline(always)]
+pub fn with_mul_add<R>(arch: Arch, kernel: impl FnOnce(MulAdd) -> R) -> R {
+    struct Job<Kernel>(Kernel);
+
+    impl<R, Kernel: FnOnce(MulAdd) -> R> pulp::WithSimd for Job<Kernel> {
+        type Output = R;
+
+        #[inline(always)]
+        fn with_simd<S: pulp::Simd>(self, _: S) -> R {
+            (self.0)(MulAdd { fused: !S::IS_SCALAR })
+        }
+    }
+    arch.dispatch(Job(kernel))
+}
+
+/// Multiply-adds that round once on every vector instruction set, and twice on the scalar path,
+/// where [`f32::mul_add`] may be a slow library call.
+#[derive(Debug, Clone, Copy)]
+pub struct MulAdd {
+    fused: bool,
+}
+
+impl MulAdd {
+    /// `a` · `b` + `c`.
+    #[inline(always)]
+    pub fn of(self, a: f32, b: f32, c: f32) -> f32 {
+        if self.fused { a.mul_add(b, c) } else { a * b + c }
+    }
+
+    /// The polynomial with these `coefficients`, the constant first, at `x`.
+    #[inline(always)]
+    pub fn polynomial<const N: usize>(self, coefficients: [f32; N], x: f32) -> f32 {
+        let mut sum = coefficients[N - 1];
+        for power in (0..N - 1).rev() {
+            sum = self.of(sum, x, coefficients[power]);
+        }
+        sum
+    }
+}
+
+/// The lanes of `values` that `lanes` name. pulp has no portable name for this one instruction.
+#[inline(always)]
+pub fn pick<S: pulp::Simd>(_simd: S, values: S::f32s, lanes: S::u32s) -> S::f32s {
+    use pulp::bytemuck::{cast_slice, cast_slice_mut};
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        use pulp::bytemuck::cast;
+        let simd: &dyn std::any::Any = &_simd;
+        if let Some(simd) = simd.downcast_ref::<pulp::x86::V4>() {
+            return cast(simd.avx512f._mm512_permutexvar_ps(cast(lanes), cast(values)));
+        }
+        if let Some(simd) = simd.downcast_ref::<pulp::x86::V3>() {
+            return cast(simd.avx2._mm256_permutevar8x32_ps(cast(values), cast(lanes)));
+        }
+    }
+    let mut picked = [values];
+    for (value, &lane) in cast_slice_mut(&mut picked).iter_mut().zip(cast_slice::<_, u32>(&[lanes]))
+    {
+        *value = cast_slice::<_, f32>(&[values])[lane as usize % S::F32_LANES];
+    }
+    picked[0]
+}
+
+/// The whole and fractional parts of `position`, taken into 0..=`edge`, which is below 2²³.
+#[inline(always)]
+pub fn whole_and_fraction(position: f32, edge: f32) -> (u32, f32) {
+    /// Adding 2²³ leaves a whole number in the low bits. Unlike a cast, this vectorises.
+    const SHIFT: f32 = 8_388_608.0;
+    let position = smaller(larger(position, 0.0), edge);
+    let nearest = (position + SHIFT) - SHIFT;
+    let whole = if nearest > position { nearest - 1.0 } else { nearest };
+    ((whole + SHIFT).to_bits() - SHIFT.to_bits(), position - whole)
+}
+
+/// The smaller value, or `b` if either is NaN. It is one instruction, where `f32::min` is three.
+#[inline(always)]
+pub fn smaller(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// The larger value, or `b` if either is NaN.
+#[inline(always)]
+pub fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
 /// Independent partial sums: enough to fill the widest vector twice.
 const LANES: usize = 32;
 
