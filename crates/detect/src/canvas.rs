@@ -1,84 +1,36 @@
-//! The network's input, and resampling a photo onto it.
+//! The network's input: a view of a photo, resampled one row at a time.
 
-use std::ops::Range;
-
-use gaborface_tensor::{Point, Size};
+use gaborface_tensor::simd::{self, MulAdd, whole_and_fraction};
+use gaborface_tensor::{Image, Point, Size};
 
 use crate::Photo;
+use crate::network::Stream;
+use crate::view::View;
 
 /// The network takes sides that are multiples of this.
 const SIDE_STEP: usize = 32;
+/// Pixels that are interpolated together.
+const BATCH: usize = SIDE_STEP;
 
-/// An affine map from a canvas to a photo.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct View {
-    /// Where (0, 0) lands.
-    pub origin: Point,
-    /// How far one pixel to the right moves in the photo.
-    pub right: Point,
-    /// How far one pixel down does: as far, and at a right angle.
-    pub down: Point,
-}
-
-impl View {
-    /// The view with these axes that shows `target` of the photo at `position` on the canvas.
-    pub(crate) fn through(position: Point, target: Point, right: Point, down: Point) -> Self {
-        let origin =
-            Self { origin: target, right, down }.to_photo(Point::new(-position.x, -position.y));
-        Self { origin, right, down }
-    }
-
-    #[inline(always)]
-    pub(crate) fn to_photo(self, Point { x, y }: Point) -> Point {
-        let Self { origin, right, down } = self;
-        Point::new(origin.x + x * right.x + y * down.x, origin.y + x * right.y + y * down.y)
-    }
-
-    /// The same view of the photo cut at `corner` and then shrunk by `factor`.
-    pub(crate) fn of_shrunk(self, corner: Point, factor: f32) -> Self {
-        let scaled = |point: Point| Point::new(point.x / factor, point.y / factor);
-        let first_centre = (factor - 1.0) / 2.0;
-        let origin = Point::new(
-            self.origin.x - corner.x - first_centre,
-            self.origin.y - corner.y - first_centre,
-        );
-        Self { origin: scaled(origin), right: scaled(self.right), down: scaled(self.down) }
-    }
-}
-
-/// Planes of blue, green and red, from 0 to 255.
-pub(crate) struct Canvas {
+/// The blue, green and red of each pixel, from 0 to 255, and black outside the photo.
+pub(crate) struct Canvas<'a> {
     size: Size,
-    planes: Vec<f32>,
+    photo: Photo<'a>,
+    /// What is shown in place of the photo, if the view shrinks it.
+    shrunk: Option<Image<u8>>,
+    view: View,
+    beside_mirror_image: bool,
 }
 
-impl Canvas {
-    /// The smallest black canvas that the network takes and that holds `size`.
-    pub(crate) fn holding(size: Size) -> Self {
-        let size = Size::new(
-            size.width.next_multiple_of(SIDE_STEP),
-            size.height.next_multiple_of(SIDE_STEP),
-        );
-        Self { size, planes: vec![0.0; 3 * size.area()] }
-    }
-
-    pub(crate) fn size(&self) -> Size {
-        self.size
-    }
-
-    pub(crate) fn planes(&self) -> &[f32] {
-        &self.planes
-    }
-
-    /// Paints `columns`, from top to bottom, with a view of a photo that is not empty. The photo
-    /// is first averaged over whole blocks to about the view's scale, and is black outside.
-    pub(crate) fn paint(&mut self, columns: Range<usize>, photo: Photo<'_>, view: View) {
-        let factor = view.right.distance(Point::default()).round();
-        if factor < 2.0 {
-            return self.interpolate(columns, photo, view);
-        }
-        let corners = [columns.start, columns.end]
-            .map(|x| [0, self.size.height].map(|y| view.to_photo(Point::new(x as f32, y as f32))));
+impl<'a> Canvas<'a> {
+    /// The smallest canvas that the network takes and that holds `size`. The part of the photo that
+    /// it shows is first averaged over whole blocks, to about the view's scale.
+    pub(crate) fn showing(photo: Photo<'a>, view: View, size: Size) -> Self {
+        let size: Size =
+            <[usize; 2]>::from(size).map(|side| side.next_multiple_of(SIDE_STEP)).into();
+        let factor = view.right.distance(Point::default()).round().max(1.0);
+        let corners = [0, size.width]
+            .map(|x| [0, size.height].map(|y| view.to_photo(Point::new(x as f32, y as f32))));
         let span = |coordinate: fn(&Point) -> f32, limit: usize| {
             let reached = corners.as_flattened().iter().map(coordinate);
             let first = reached.clone().fold(f32::MAX, f32::min) - factor;
@@ -87,87 +39,121 @@ impl Canvas {
         };
         let across = span(|point| point.x, photo.size().width);
         let down = span(|point| point.y, photo.size().height);
-        if !across.is_empty() && !down.is_empty() {
-            let region = photo.crop(across.start, down.start, Size::new(across.len(), down.len()));
-            let small = region.shrink(factor as usize);
-            let view = view.of_shrunk(Point::new(across.start as f32, down.start as f32), factor);
-            self.interpolate(columns, Photo { bytes: small.view(), ..photo }, view);
-        }
+        let photo = photo.crop(across.start, down.start, Size::new(across.len(), down.len()));
+        let shrunk =
+            (factor > 1.0 && !photo.size().is_empty()).then(|| photo.shrink(factor as usize));
+        let view = view.of_shrunk(Point::new(across.start as f32, down.start as f32), factor);
+        Self { size, photo, shrunk, view, beside_mirror_image: false }
     }
 
-    fn interpolate(&mut self, columns: Range<usize>, photo: Photo<'_>, view: View) {
-        let (width, area) = (self.size.width, self.size.area());
-        let (blue, rest) = self.planes.split_at_mut(area);
-        let (green, red) = rest.split_at_mut(area);
-        for y in 0..self.size.height {
-            for x in columns.clone() {
-                let (point, at) =
-                    (view.to_photo(Point::new(x as i32 as f32, y as f32)), y * width + x);
-                [red[at], green[at], blue[at]] = match photo.channels {
-                    1 => [bilinear::<1>(photo, point)[0]; 3],
-                    _ => bilinear::<3>(photo, point),
-                };
-            }
-        }
+    /// Twice as wide, with the mirror image on the right.
+    pub(crate) fn beside_mirror_image(self) -> Self {
+        Self { beside_mirror_image: true, ..self }
+    }
+
+    pub(crate) fn stream(&self) -> Stream<'_> {
+        let bytes = self.shrunk.as_ref().map_or(self.photo.bytes, Image::view);
+        let photo = Photo { bytes, ..self.photo };
+        let width = self.size.width * (1 + usize::from(self.beside_mirror_image));
+        let mut y = 0.0;
+        Stream::new(Size::new(width, self.size.height), 3, move |row| {
+            let (left, right) = row.as_chunks_mut().0.split_at_mut(self.size.width);
+            simd::with_mul_add(
+                simd::arch(),
+                #[inline(always)]
+                |mul_add| {
+                    for (x, pixels) in (0..).step_by(BATCH).zip(left.as_chunks_mut().0) {
+                        interpolate(mul_add, photo, self.view, Point::new(x as f32, y), pixels);
+                    }
+                },
+            );
+            right.iter_mut().zip(left.iter().rev()).for_each(|(right, left)| *right = *left);
+            y += 1.0;
+        })
     }
 }
 
+/// Finds the positions, fetches their neighbours, then blends: only the fetch is scalar.
 #[inline(always)]
-fn bilinear<const CHANNELS: usize>(photo: Photo<'_>, point: Point) -> [f32; CHANNELS] {
-    let size = photo.bytes.size();
-    let (Some((left, right, across)), Some((top, bottom, down))) =
-        (neighbours(point.x, size.width / CHANNELS), neighbours(point.y, size.height))
-    else {
-        return [0.0; CHANNELS];
-    };
-    let above = photo.bytes.row(top).as_chunks::<CHANNELS>().0;
-    let below = photo.bytes.row(bottom).as_chunks::<CHANNELS>().0;
-    let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
-    let mut values = [0.0; CHANNELS];
-    for (channel, value) in values.iter_mut().enumerate() {
-        let upper = mix(above[left][channel].into(), above[right][channel].into(), across);
-        let lower = mix(below[left][channel].into(), below[right][channel].into(), across);
-        *value = mix(upper, lower, down);
+fn interpolate(
+    mul_add: MulAdd,
+    photo: Photo<'_>,
+    view: View,
+    first: Point,
+    pixels: &mut [[f32; 3]; BATCH],
+) {
+    let ((bytes, stride), Size { width, height }) = (photo.bytes.raw_parts(), photo.size());
+    let (right_edge, bottom_edge) = (width.max(1) as f32 - 1.0, height.max(1) as f32 - 1.0);
+    let (mut starts, mut is_inside) = ([0; BATCH], [false; BATCH]);
+    let (mut across, mut down) = ([0.0; BATCH], [0.0; BATCH]);
+    for i in 0..BATCH {
+        let Point { x, y } = view.to_photo(Point::new(first.x + i as i32 as f32, first.y));
+        let (column, row);
+        (column, across[i]) = whole_and_fraction(x, right_edge);
+        (row, down[i]) = whole_and_fraction(y, bottom_edge);
+        starts[i] = row as usize * stride + column as usize * photo.channels;
+        is_inside[i] = (x >= -0.5) & (x < right_edge + 0.5) & (y >= -0.5) & (y < bottom_edge + 0.5);
     }
-    values
+
+    // What lies beyond the last column or row has a weight of zero.
+    let (mut upper, mut lower) = ([0; BATCH], [0; BATCH]);
+    for i in 0..BATCH {
+        upper[i] = eight_bytes(bytes, starts[i]);
+        lower[i] = eight_bytes(bytes, starts[i] + stride);
+    }
+
+    let next_pixel = 8 * photo.channels;
+    let shifts = if photo.channels == 3 { [16, 8, 0] } else { [0; 3] };
+    let mix = |from: f32, to: f32, share: f32| mul_add.of(to - from, share, from);
+    let mut planes = [[0.0; BATCH]; 3];
+    for (plane, shift) in planes.iter_mut().zip(shifts) {
+        let level = |word: u64, pixel: usize| (word >> (shift + pixel) & 255) as i32 as f32;
+        for i in 0..BATCH {
+            let top = mix(level(upper[i], 0), level(upper[i], next_pixel), across[i]);
+            let bottom = mix(level(lower[i], 0), level(lower[i], next_pixel), across[i]);
+            plane[i] = if is_inside[i] { mix(top, bottom, down[i]) } else { 0.0 };
+        }
+    }
+    for i in 0..BATCH {
+        pixels[i] = [planes[0][i], planes[1][i], planes[2][i]];
+    }
 }
 
-/// The pixels on either side of `position` and the share of the second, unless it lies outside.
+/// The bytes from `start` on, the first lowest, with zeros beyond the end.
 #[inline(always)]
-fn neighbours(position: f32, count: usize) -> Option<(usize, usize, f32)> {
-    let first = position as i32;
-    let inside = position >= -0.5 && position < count as i64 as f32 - 0.5;
-    inside.then(|| {
-        let share = if position > 0.0 { position - first as f32 } else { 0.0 };
-        ((first as usize).min(count - 1), (first as usize + 1).min(count - 1), share)
-    })
+fn eight_bytes(bytes: &[u8], start: usize) -> u64 {
+    #[cold]
+    fn near_the_end(rest: &[u8]) -> u64 {
+        rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+    let rest = &bytes[start.min(bytes.len())..];
+    rest.first_chunk().map_or_else(|| near_the_end(rest), |word| u64::from_le_bytes(*word))
 }
 
 #[cfg(test)]
 mod tests {
-    use gaborface_tensor::Image;
-
     use super::*;
 
     /// Averaging and interpolating leave a ramp as it is, so a photo whose red and green are its
     /// coordinates shows where each pixel of a view came from.
     #[test]
-    fn a_view_shows_the_places_that_it_maps_to() {
+    fn a_view_and_its_mirror_image_show_the_places_that_they_map_to() {
         let ramps = Image::from_fn(Size::new(3 * 256, 256), |at, y| [at / 3, y, 77][at % 3] as u8);
         let photo = Photo::rgb(ramps.as_slice(), Size::new(256, 256)).unwrap();
         for (x, y, mirror) in
             [(0.4, 0.1, 1.0), (1.0, 0.0, -1.0), (2.2, -0.9, 1.0), (3.5, 2.0, -1.0)]
         {
             let (right, down) = (Point::new(mirror * x, mirror * y), Point::new(-y, x));
-            let view = View::through(Point::new(48.0, 16.0), Point::new(120.3, 131.0), right, down);
-            let mut canvas = Canvas::holding(Size::new(60, 30));
-            canvas.paint(32..64, photo, view);
-            for at in 0..64 * 32 {
-                let place = view.to_photo(Point::new((at % 64) as f32, (at / 64) as f32));
-                let expected = if at % 64 < 32 { [0.0; 3] } else { [77.0, place.y, place.x] };
-                for (plane, expected) in canvas.planes().chunks(64 * 32).zip(expected) {
+            let view = View::through(Point::new(16.0, 16.0), Point::new(120.3, 131.0), right, down);
+            let canvas = Canvas::showing(photo, view, Size::new(28, 30)).beside_mirror_image();
+            let map = canvas.stream().collect();
+            assert_eq!(map.size, Size::new(64, 32));
+            for (at, found) in map.values.chunks(3).enumerate() {
+                let column = (at % 64).min(63 - at % 64);
+                let place = view.to_photo(Point::new(column as f32, (at / 64) as f32));
+                for (found, expected) in found.iter().zip([77.0, place.y, place.x]) {
                     // Block means are rounded to bytes.
-                    assert!((plane[at] - expected).abs() < 0.51, "{view:?} at {at}");
+                    assert!((found - expected).abs() < 0.51, "{view:?} at {at}");
                 }
             }
         }
@@ -178,13 +164,10 @@ mod tests {
         let stripes = Image::from_fn(Size::new(64, 64), |x, _| 200 * (x % 2) as u8);
         let (right, down) = (Point::new(4.0, 0.0), Point::new(0.0, 4.0));
         for (x, painted) in [(1.5, 16 * 16), (900.0, 0), (-900.0, 0), (f32::NAN, 0)] {
-            let mut canvas = Canvas::holding(Size::new(1, 1));
-            canvas.paint(
-                0..32,
-                Photo::from(&stripes),
-                View { origin: Point::new(x, 1.5), right, down },
-            );
-            let count = |value| canvas.planes().iter().filter(|&&found| found == value).count() / 3;
+            let view = View { origin: Point::new(x, 1.5), right, down };
+            let canvas = Canvas::showing(Photo::from(&stripes), view, Size::new(1, 1));
+            let values = canvas.stream().collect().values;
+            let count = |value| values.iter().filter(|&&found| found == value).count() / 3;
             assert_eq!((count(100.0), count(0.0)), (painted, 32 * 32 - painted));
         }
     }

@@ -2,6 +2,7 @@
 
 use gaborface_tensor::Point;
 
+use crate::network::Map;
 use crate::{Bounds, Detection};
 
 /// Boxes whose intersection exceeds this share of their union show the same face.
@@ -9,47 +10,31 @@ const SAME_FACE: f32 = 0.3;
 /// A box with this share of its area in another is a part of that face, seen at a finer scale.
 const PART_OF_FACE: f32 = 0.8;
 
-/// The predictions of a grid of cells, row by row.
-pub(crate) struct Grid {
-    /// Pixels from cell to cell.
-    pub stride: usize,
-    pub columns: usize,
-    pub class: Vec<f32>,
-    pub object: Vec<f32>,
-    /// The centre's offset and the logarithm of the size, in cells: four values a cell.
-    pub boxes: Vec<f32>,
-    /// The five points' offsets, in cells: ten values a cell.
-    pub points: Vec<f32>,
-}
-
-impl Grid {
-    /// The prediction of each cell that is at least so confident.
-    pub(crate) fn candidates(&self, least_confidence: f32) -> impl Iterator<Item = Detection> {
-        let stride = self.stride as f32;
-        let scores = self.class.iter().zip(&self.object);
-        let shapes = self.boxes.as_chunks::<4>().0.iter().zip(self.points.as_chunks::<10>().0);
-        scores.zip(shapes).enumerate().filter_map(
-            move |(cell, ((class, object), (shape, points)))| {
-                let confidence = (class.clamp(0.0, 1.0) * object.clamp(0.0, 1.0)).sqrt();
-                let place = |offset: &[f32]| {
-                    let (column, row) =
-                        ((cell % self.columns) as f32, (cell / self.columns) as f32);
-                    Point::new((column + offset[0]) * stride, (row + offset[1]) * stride)
-                };
-                // Only damaged weights reach further, or give NaN.
-                let sane = || shape.iter().chain(points).all(|value| value.abs() < 40.0);
-                (confidence >= least_confidence && sane()).then(|| Detection {
-                    bounds: Bounds::around(
-                        place(shape),
-                        shape[2].exp() * stride,
-                        shape[3].exp() * stride,
-                    ),
-                    confidence,
-                    points: std::array::from_fn(|point| place(&points[2 * point..])),
-                })
-            },
-        )
-    }
+/// The prediction of each cell that is at least so confident. Cells are `stride` pixels apart. Each
+/// holds the logits of class and object; then, in cells, the offset of the box's centre, the
+/// logarithm of its size, and the offsets of the five points.
+pub(crate) fn candidates(
+    cells: &Map,
+    stride: usize,
+    least_confidence: f32,
+) -> impl Iterator<Item = Detection> {
+    let (stride, columns) = (stride as f32, cells.size.width);
+    let probability = |logit: f32| (1.0 + (-logit).exp()).recip();
+    cells.values.as_chunks::<16>().0.iter().enumerate().filter_map(move |(cell, values)| {
+        let [class, object, shape @ ..] = values;
+        let confidence = (probability(*class) * probability(*object)).sqrt();
+        let place = |offset: &[f32]| {
+            let (column, row) = ((cell % columns) as f32, (cell / columns) as f32);
+            Point::new((column + offset[0]) * stride, (row + offset[1]) * stride)
+        };
+        // Only damaged weights reach further, or give NaN.
+        let sane = || shape.iter().all(|value| value.abs() < 40.0);
+        (confidence >= least_confidence && sane()).then(|| Detection {
+            bounds: Bounds::around(place(shape), shape[2].exp() * stride, shape[3].exp() * stride),
+            confidence,
+            points: std::array::from_fn(|point| place(&shape[4 + 2 * point..])),
+        })
+    })
 }
 
 /// Keeps the most confident candidate for each face, and orders them largest first.
@@ -77,23 +62,21 @@ mod tests {
 
     #[test]
     fn a_cell_decodes_as_worked_out_by_hand() {
-        let mut grid = Grid {
-            stride: 16,
-            columns: 3,
-            class: vec![1.0, 0.0, 0.0, 0.0, f32::NAN, 0.64],
-            object: vec![0.2, 1.0, 1.0, 1.0, 1.0, 1.5],
-            boxes: [0.5, -0.25, 0.0, 2f32.ln()].repeat(6),
-            points: [0.0, 0.0, 1.0, 0.0, 0.5, 0.5, 0.0, 1.0, 1.0, -1.0].repeat(6),
-        };
+        let shape = [0.5, -0.25, 0.0, 2f32.ln(), 0.0, 0.0, 1.0, 0.0, 0.5, 0.5, 0.0, 1.0, 1.0, -1.0];
+        let logits =
+            [[99.0, -2.0], [-9.0, 9.0], [-9.0; 2], [-9.0; 2], [f32::NAN, 9.0], [0.0, 99.0]];
+        let values =
+            logits.iter().flat_map(|logits| logits.iter().chain(&shape)).copied().collect();
+        let mut cells = Map { size: [3, 2].into(), channels: 16, values };
         let points = [(32.0, 16.0), (48.0, 16.0), (40.0, 24.0), (32.0, 32.0), (48.0, 0.0)];
         let expected = Detection {
             bounds: Bounds { x: 32.0, y: -4.0, width: 16.0, height: 32.0 },
-            confidence: 0.64f32.sqrt(),
+            confidence: 0.5f32.sqrt(),
             points: points.map(|(x, y)| Point::new(x, y)),
         };
-        assert_eq!(grid.candidates(0.5).collect::<Vec<_>>(), [expected]);
-        grid.boxes.fill(f32::NAN);
-        assert_eq!(grid.candidates(0.5).count(), 0);
+        assert_eq!(candidates(&cells, 16, 0.5).collect::<Vec<_>>(), [expected]);
+        cells.values[5 * 16 + 3] = f32::NAN;
+        assert_eq!(candidates(&cells, 16, 0.5).count(), 0);
     }
 
     #[test]

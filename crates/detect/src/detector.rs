@@ -43,8 +43,7 @@ impl DetectorParams {
 
 /// Finds faces and their eyes.
 ///
-/// Threads can share one. A call from a rayon worker uses one core; any other call uses as many as
-/// rayon's global pool has threads.
+/// Threads can share one. Each call uses one core.
 pub struct Detector {
     network: Network,
     params: DetectorParams,
@@ -64,7 +63,7 @@ impl Detector {
 
     /// Every face, largest first, not yet refined.
     pub fn detect(&self, photo: Photo<'_>) -> Result<Vec<Detection>, DetectError> {
-        scan::scan(&self.network, not_empty(photo)?, self.params)
+        Ok(scan::scan(&self.network, not_empty(photo)?, self.params))
     }
 
     /// The eyes to align a face of this photo by. The time taken hardly depends on the face's size.
@@ -75,7 +74,7 @@ impl Detector {
         if !detection.points.iter().all(|point| point.x.abs() < 1e9 && point.y.abs() < 1e9) {
             return Err(DetectError::Setting { name: "points", allowed: "positions in the photo" });
         }
-        refine::refine(&self.network, not_empty(photo)?, detection.points)
+        Ok(refine::refine(&self.network, not_empty(photo)?, detection.points))
     }
 }
 

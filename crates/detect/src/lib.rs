@@ -1,4 +1,5 @@
-//! Faces and eyes in a photo, by YuNet (Wu, Peng and Yu 2023) on rten.
+//! Faces and eyes in a photo, by YuNet (Wu, Peng and Yu 2023), on rten's ONNX reader and matrix
+//! products.
 //!
 //! This is gaborface's only neural network, and it plays no part in telling people apart. The
 //! caller supplies its weights. Positions are in the photo's own pixels, x to the right and y down,
@@ -32,6 +33,7 @@ mod network;
 mod photo;
 mod refine;
 mod scan;
+mod view;
 
 pub use detector::{Detector, DetectorParams};
 pub use error::DetectError;

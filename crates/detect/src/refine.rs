@@ -5,9 +5,10 @@
 
 use gaborface_tensor::{Eyes, Point, Size};
 
-use crate::canvas::{Canvas, View};
+use crate::canvas::Canvas;
 use crate::network::Network;
-use crate::{DetectError, Detection, Photo};
+use crate::view::View;
+use crate::{Detection, Photo};
 
 type Points = [Point; 5];
 
@@ -39,33 +40,22 @@ const AVERAGE_FACE: [(Point, f32); 5] = [
     (Point::new(0.403, 1.045), 1.0),
 ];
 
-pub(crate) fn refine(
-    network: &Network,
-    photo: Photo<'_>,
-    mut points: Points,
-) -> Result<Eyes, DetectError> {
+pub(crate) fn refine(network: &Network, photo: Photo<'_>, mut points: Points) -> Eyes {
     for round in &ROUNDS {
-        points = round.look(network, photo, fit_face(points))?.unwrap_or(points);
+        points = round.look(network, photo, fit_face(points)).unwrap_or(points);
     }
     let face = fit_face(points);
-    Ok(Eyes::new(Point::new(-0.5, 0.0), Point::new(0.5, 0.0)).map(|eye| face.to_photo(eye)))
+    Eyes::new(Point::new(-0.5, 0.0), Point::new(0.5, 0.0)).map(|eye| face.to_photo(eye))
 }
 
 impl Round {
     /// The mean points over the views in which a face is seen, if there are any.
-    fn look(
-        &self,
-        network: &Network,
-        photo: Photo<'_>,
-        face: View,
-    ) -> Result<Option<Points>, DetectError> {
+    fn look(&self, network: &Network, photo: Photo<'_>, face: View) -> Option<Points> {
         let tiles = self.tiles(face);
-        let mut canvas = Canvas::holding(Size::new(self.side * tiles.len(), self.side));
-        for (index, tile) in tiles.iter().enumerate() {
-            canvas.paint(index * self.side..(index + 1) * self.side, photo, tile.view);
-        }
-        let candidates = network.candidates(&canvas, LEAST_CONFIDENCE)?;
-        Ok(weighted_mean(tiles.iter().filter_map(|tile| Some((tile.points(&candidates)?, 1.0)))))
+        let size = Size::new(self.side, self.side);
+        let canvas = Canvas::showing(photo, tiles[0].view, size).beside_mirror_image();
+        let candidates = network.candidates(&canvas, LEAST_CONFIDENCE);
+        weighted_mean(tiles.iter().filter_map(|tile| Some((tile.points(&candidates)?, 1.0))))
     }
 
     fn tiles(&self, face: View) -> [Tile; 2] {

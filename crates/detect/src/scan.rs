@@ -2,9 +2,10 @@
 
 use gaborface_tensor::{Point, Size};
 
-use crate::canvas::{Canvas, View};
+use crate::canvas::Canvas;
 use crate::network::Network;
-use crate::{Bounds, DetectError, Detection, DetectorParams, Photo, decode};
+use crate::view::View;
+use crate::{Bounds, Detection, DetectorParams, Photo, decode};
 
 /// The network finds faces of about 10 to 300 pixels, so levels this far apart overlap amply.
 const LEVEL_RATIO: f32 = 4.0;
@@ -63,11 +64,7 @@ impl Level {
     }
 }
 
-pub(crate) fn scan(
-    network: &Network,
-    photo: Photo<'_>,
-    params: DetectorParams,
-) -> Result<Vec<Detection>, DetectError> {
+pub(crate) fn scan(network: &Network, photo: Photo<'_>, params: DetectorParams) -> Vec<Detection> {
     let mut candidates = Vec::new();
     let levels = levels(photo.size(), params.search_pixels);
     // All levels start from one shrunk copy, so that a large photo is read only once.
@@ -75,16 +72,12 @@ pub(crate) fn scan(
     let shrunk = (factor > 1.0).then(|| photo.shrink(factor as usize));
     let source = shrunk.as_ref().map_or(photo, |shrunk| Photo { bytes: shrunk.view(), ..photo });
     for level in levels {
-        let mut canvas = Canvas::holding(level.size);
-        canvas.paint(
-            0..canvas.size().width,
-            source,
-            level.view().of_shrunk(Point::default(), factor),
-        );
-        let found = network.candidates(&canvas, params.least_confidence)?;
+        let view = level.view().of_shrunk(Point::default(), factor);
+        let canvas = Canvas::showing(source, view, level.size);
+        let found = network.candidates(&canvas, params.least_confidence);
         candidates.extend(found.into_iter().map(|found| level.to_photo(found)));
     }
-    Ok(decode::suppress_duplicates(candidates))
+    decode::suppress_duplicates(candidates)
 }
 
 #[cfg(test)]

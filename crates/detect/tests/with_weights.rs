@@ -117,12 +117,20 @@ fn refined_eyes_are_nearer_the_listed_ones_than_raw_eyes() {
 
 #[test]
 #[ignore = "needs $GABORFACE_DATA"]
-fn rayon_workers_find_what_a_lone_caller_finds() {
-    let (detector, portrait) = (load("640_640"), portrait());
-    let alone = faces(&detector, &portrait)[0].eyes;
-    assert!(
-        (0..4).into_par_iter().all(|_| error(faces(&detector, &portrait)[0].eyes, alone) < 1e-4)
-    );
+fn damage_to_the_graph_is_refused_or_runs_without_a_panic() {
+    let weights = std::fs::read(data("models/yunet_s_640_640.onnx")).unwrap();
+    let (photo, mut rng) = (Image::filled(Size::new(8, 8), 99), fastrand::Rng::with_seed(1));
+    let mut refused = 0;
+    for _ in 0..300 {
+        let mut damaged = weights.clone();
+        // The operators come first in the file, and then the first arrays.
+        damaged[rng.usize(..16_000)] = rng.u8(..);
+        match Detector::new(&damaged) {
+            Ok(detector) => assert!(detector.detect(Photo::from(&photo)).is_ok()),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!((50..300).contains(&refused), "{refused}");
 }
 
 #[test]
