@@ -1,9 +1,11 @@
 //! Finds the direction of the ripples in each part of an image of rings.
 
-use gaborface_gabor::{GaborError, PoolPlan, Pooling, Wavelet};
+use std::io::{Write, stdout};
+
+use gaborface_gabor::{PoolPlan, Pooling, Wavelet};
 use gaborface_tensor::{Image, Size};
 
-fn main() -> Result<(), GaborError> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let size = Size::new(128, 128);
     let rings = Image::from_fn(size, |x, y| (0.8 * (x as f32 - 63.5).hypot(y as f32 - 63.5)).sin());
 
@@ -17,6 +19,8 @@ fn main() -> Result<(), GaborError> {
         let strongest = (0..4).max_by(|&a, &b| mean(a).total_cmp(&mean(b)));
         ["| ", "/ ", "- ", "\\ "][strongest.unwrap_or_default()]
     });
-    strokes.view().rows().for_each(|row| println!("{}", row.concat()));
+    for row in strokes.view().rows() {
+        writeln!(stdout(), "{}", row.concat())?;
+    }
     Ok(())
 }

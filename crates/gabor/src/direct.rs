@@ -8,7 +8,7 @@
 use pulp::Simd;
 use rustfft::num_complex::Complex64;
 
-use crate::fir::Fir;
+use crate::fir::{Fir, Places};
 use crate::lattice::{LANES, Lattice, Pair};
 use crate::polyphase::Polyphase;
 use crate::quadrant::{self, Angle};
@@ -39,6 +39,8 @@ pub(crate) struct Direct {
     /// Absent for a bent kernel.
     vertical: Option<Fir>,
     horizontal: Fir,
+    /// Where the outputs of the vertical stage go, and those of the horizontal one.
+    places: [Places; 2],
     /// The real and imaginary part of each orientation.
     sums: Vec<[Sum; 2]>,
 }
@@ -47,9 +49,12 @@ impl Direct {
     pub fn new(scale: &Scale, lattice: Lattice, layout: Polyphase) -> Self {
         let pairs: Vec<Pair> = lattice.pairs(scale.radius()).collect();
         let rows = |pair: &Pair| [layout.reach - pair.before, layout.reach + pair.after];
-        let row_pairs = pairs.iter().map(|pair| rows(pair).map(|y| y * layout.pitch())).collect();
+        let row_pairs =
+            pairs.iter().map(|pair| rows(pair).map(|y| y * layout.stored_pitch())).collect();
         let (horizontal, sums) = Default::default();
-        let mut direct = Self { layout, lattice, row_pairs, vertical: None, horizontal, sums };
+        let places = [layout.places(), (0..lattice.pitch()).step_by(LANES).collect()].map(Places);
+        let mut direct =
+            Self { layout, lattice, row_pairs, vertical: None, horizontal, places, sums };
         let (angles, mirrors) = quadrant::reduce(&scale.wavelet);
         let terms = if scale.wavelet.is_straight() {
             direct.add_straight(scale, &angles, &pairs)
@@ -176,20 +181,23 @@ impl Direct {
     pub fn run<S: Simd>(&self, simd: S, image: &[f32], work: &mut Buffer, sink: &mut Sink<'_>) {
         let (margin, wide, narrow) =
             (self.layout.margin(), self.layout.pitch(), self.lattice.pitch());
+        let stored_pitch = self.layout.stored_pitch();
         let vertical_rows = self.vertical.as_ref().map_or(2 * self.row_pairs.len(), Fir::rows);
         // The last vector of points may read past the last row; those lanes are never used.
         let vertical_len = margin + vertical_rows * wide + LANES;
         let work = work.take(vertical_len + self.horizontal.rows() * narrow);
         let (columns, parts) = work.split_at_mut(vertical_len);
-        columns[..margin].fill(0.0);
+        columns.fill(0.0);
 
         for row in 0..self.lattice.rows() {
-            let window = &image[(self.lattice.first + row * self.lattice.step) * wide..];
+            let window = &image[(self.lattice.first + row * self.lattice.step) * stored_pitch..];
             match &self.vertical {
-                Some(vertical) => vertical.apply(simd, window, &mut columns[margin..], wide),
+                Some(vertical) => {
+                    vertical.apply(simd, window, &mut columns[margin..], wide, &self.places[0])
+                }
                 None => self.fold_rows(simd, window, &mut columns[margin..], wide),
             }
-            self.horizontal.apply(simd, columns, parts, narrow);
+            self.horizontal.apply(simd, columns, parts, narrow, &self.places[1]);
             let (parts, vectors) = (S::as_simd_f32s(parts).0, narrow / S::F32_LANES);
             for (filter, [real, imaginary]) in self.sums.iter().enumerate() {
                 let real = Terms::new(simd, real, parts, vectors);
@@ -212,8 +220,9 @@ impl Direct {
             let (sums, differences) = S::as_mut_simd_f32s(out).0.split_at_mut(pitch / S::F32_LANES);
             let pixels =
                 S::as_simd_f32s(&window[a..]).0.iter().zip(S::as_simd_f32s(&window[b..]).0);
-            for ((sum, difference), (&a, &b)) in sums.iter_mut().zip(differences).zip(pixels) {
-                (*sum, *difference) = (simd.add_f32s(a, b), simd.sub_f32s(a, b));
+            for (vector, (&a, &b)) in (0..self.places[0].vectors::<S>()).zip(pixels) {
+                let place = self.places[0].of::<S>(vector);
+                (sums[place], differences[place]) = (simd.add_f32s(a, b), simd.sub_f32s(a, b));
             }
         }
     }

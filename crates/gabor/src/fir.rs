@@ -4,6 +4,8 @@
 
 use pulp::Simd;
 
+use crate::lattice::LANES;
+
 /// The numbers of even and odd kernels that one pass can hold. Eight orientations fill them exactly.
 const SHAPES: [(usize, usize); 5] = [(1, 0), (1, 1), (2, 1), (4, 3), (5, 4)];
 
@@ -54,21 +56,46 @@ impl Fir {
         self.rows
     }
 
-    /// Fills rows of `pitch` outputs, a whole number of vectors.
+    /// Writes rows whose length is `pitch`.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, source: &[f32], mut out: &mut [f32], pitch: usize) {
+    pub fn apply<S: Simd>(
+        &self,
+        simd: S,
+        source: &[f32],
+        mut out: &mut [f32],
+        pitch: usize,
+        places: &Places,
+    ) {
         for pass in &self.passes {
             let rows;
             (rows, out) = out.split_at_mut((pass.shape.0 + pass.shape.1) * pitch);
             let rows = S::as_mut_simd_f32s(rows).0;
             match pass.shape {
-                (1, 0) => pass.sweep::<S, 1, 0>(simd, source, rows),
-                (1, 1) => pass.sweep::<S, 1, 1>(simd, source, rows),
-                (2, 1) => pass.sweep::<S, 2, 1>(simd, source, rows),
-                (4, 3) => pass.sweep::<S, 4, 3>(simd, source, rows),
-                _ => pass.sweep::<S, 5, 4>(simd, source, rows),
+                (1, 0) => pass.sweep::<S, 1, 0>(simd, source, rows, places),
+                (1, 1) => pass.sweep::<S, 1, 1>(simd, source, rows, places),
+                (2, 1) => pass.sweep::<S, 2, 1>(simd, source, rows, places),
+                (4, 3) => pass.sweep::<S, 4, 3>(simd, source, rows, places),
+                _ => pass.sweep::<S, 5, 4>(simd, source, rows, places),
             }
         }
+    }
+}
+
+/// Where in its row each [`LANES`] of consecutive outputs go.
+#[derive(Debug)]
+pub(crate) struct Places(pub Vec<usize>);
+
+impl Places {
+    #[inline(always)]
+    pub fn vectors<S: Simd>(&self) -> usize {
+        self.0.len() * LANES / S::F32_LANES
+    }
+
+    /// The place of one vector, counted in vectors.
+    #[inline(always)]
+    pub fn of<S: Simd>(&self, vector: usize) -> usize {
+        let output = vector * S::F32_LANES;
+        (self.0[output / LANES] + output % LANES) / S::F32_LANES
     }
 }
 
@@ -80,17 +107,17 @@ impl Pass {
         simd: S,
         source: &[f32],
         rows: &mut [S::f32s],
+        places: &Places,
     ) {
-        let widest = (S::REGISTER_COUNT - 4) / (EVEN + ODD);
-        let vectors = rows.len() / (EVEN + ODD);
-        let mut done = 0;
+        let widest = (S::REGISTER_COUNT - 6) / (EVEN + ODD);
+        let (vectors, mut done) = (places.vectors::<S>(), 0);
         while done < vectors {
             let source = &source[done * S::F32_LANES..];
-            let out = &mut rows[done..];
+            let place = |column| places.of::<S>(done + column);
             done += match (vectors - done).min(widest) {
-                4.. if widest >= 4 => self.tile::<S, EVEN, ODD, 4>(simd, source, out, vectors),
-                2.. if widest >= 2 => self.tile::<S, EVEN, ODD, 2>(simd, source, out, vectors),
-                _ => self.tile::<S, EVEN, ODD, 1>(simd, source, out, vectors),
+                4.. if widest >= 4 => self.tile::<S, EVEN, ODD, 4>(simd, source, rows, place),
+                2.. if widest >= 2 => self.tile::<S, EVEN, ODD, 2>(simd, source, rows, place),
+                _ => self.tile::<S, EVEN, ODD, 1>(simd, source, rows, place),
             };
         }
     }
@@ -102,7 +129,7 @@ impl Pass {
         simd: S,
         source: &[f32],
         out: &mut [S::f32s],
-        pitch: usize,
+        place: impl Fn(usize) -> usize,
     ) -> usize {
         let mut even = [[simd.splat_f32s(0.0); WIDTH]; EVEN];
         let mut odd = [[simd.splat_f32s(0.0); WIDTH]; ODD];
@@ -119,11 +146,15 @@ impl Pass {
             accumulate(simd, &mut even, &weights[..EVEN], sums);
             accumulate(simd, &mut odd, &weights[EVEN..], differences);
         }
-        for (row, totals) in even.into_iter().enumerate() {
-            out[row * pitch..][..WIDTH].copy_from_slice(&totals);
-        }
-        for (row, totals) in odd.into_iter().enumerate() {
-            out[(EVEN + row) * pitch..][..WIDTH].copy_from_slice(&totals);
+        let pitch = out.len() / (EVEN + ODD);
+        for column in 0..WIDTH {
+            let place = place(column);
+            for row in 0..EVEN {
+                out[row * pitch + place] = even[row][column];
+            }
+            for row in 0..ODD {
+                out[(EVEN + row) * pitch + place] = odd[row][column];
+            }
         }
         WIDTH
     }

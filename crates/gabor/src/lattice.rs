@@ -12,8 +12,9 @@ pub(crate) struct Lattice {
     pub first: usize,
     /// Whether the points lie half a pixel further on, between four pixels.
     pub between: bool,
-    /// Points along the side of a cell.
-    pub per_cell: usize,
+    /// Pixels along the side of a cell. Each point stands for a square of side `step`, and counts
+    /// in each cell that the square overlaps.
+    pub cell: usize,
     /// Columns and rows of cells.
     pub cells: Size,
 }
@@ -24,22 +25,22 @@ impl Lattice {
         let first = stride / 2;
         let count = |side: usize| side.saturating_sub(first).div_ceil(stride);
         let cells = Size::new(count(size.width), count(size.height));
-        Self { step: stride, first, between: false, per_cell: 1, cells }
+        Self { step: stride, first, between: false, cell: stride, cells }
     }
 
-    /// The centres of the squares of side `step` that tile each whole cell.
+    /// The centres of the squares of side `step` that cover the whole cells.
     pub fn pooled(size: Size, cell: usize, step: usize) -> Self {
         let cells = Size::new(size.width / cell, size.height / cell);
         let between = step.is_multiple_of(2);
-        Self { step, first: (step - 1) / 2, between, per_cell: cell / step, cells }
+        Self { step, first: (step - 1) / 2, between, cell, cells }
     }
 
     pub fn columns(&self) -> usize {
-        self.cells.width * self.per_cell
+        (self.cells.width * self.cell).div_ceil(self.step)
     }
 
     pub fn rows(&self) -> usize {
-        self.cells.height * self.per_cell
+        (self.cells.height * self.cell).div_ceil(self.step)
     }
 
     /// The length of a row of responses.

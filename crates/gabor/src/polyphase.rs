@@ -1,7 +1,8 @@
 //! The order in which pixels are stored, so that every `step`-th column is one contiguous run.
 //!
 //! A row holds the columns 0, step, 2·step, …, then zeros, then the columns 1, step + 1, …, and so
-//! on. The zeros stand for the outside, both after one run and before the next.
+//! on. The zeros stand for the outside, both after one run and before the next. Only rows that are
+//! read sideways need them, so the stored image leaves them out where whole vectors allow.
 
 use gaborface_tensor::Size;
 
@@ -20,14 +21,31 @@ impl Polyphase {
         Self { size, step, reach: radius + 1 }
     }
 
-    /// The length of one run, with its zeros.
-    fn run(&self) -> usize {
-        self.size.width.div_ceil(self.step) + self.reach.div_ceil(self.step)
+    /// The length of one run in the stored image, and in a row that is read sideways.
+    fn runs(&self) -> (usize, usize) {
+        let columns = self.size.width.div_ceil(self.step);
+        let (bare, spaced) =
+            (columns.next_multiple_of(LANES), columns + self.reach.div_ceil(self.step));
+        if bare < spaced { (bare, spaced.next_multiple_of(LANES)) } else { (spaced, spaced) }
     }
 
-    /// The length of a row.
+    /// The length of a row of the stored image.
+    pub fn stored_pitch(&self) -> usize {
+        (self.step * self.runs().0).next_multiple_of(LANES)
+    }
+
+    /// The length of a row that is read sideways.
     pub fn pitch(&self) -> usize {
-        (self.step * self.run()).next_multiple_of(LANES)
+        (self.step * self.runs().1).next_multiple_of(LANES)
+    }
+
+    /// Where in such a row each [`LANES`] of a stored row belong.
+    pub fn places(&self) -> Vec<usize> {
+        let (stored, spaced) = self.runs();
+        (0..self.stored_pitch())
+            .step_by(LANES)
+            .map(|at| at / stored * spaced + at % stored)
+            .collect()
     }
 
     /// The zeros that must stand before the first row of a buffer that is read sideways.
@@ -38,21 +56,21 @@ impl Polyphase {
     /// Where column `x` of `row` lies in a buffer that starts with the margin.
     pub fn index(&self, x: isize, row: usize) -> usize {
         let step = self.step as isize;
-        let run = self.margin() + row * self.pitch() + x.rem_euclid(step) as usize * self.run();
+        let run = self.margin() + row * self.pitch() + x.rem_euclid(step) as usize * self.runs().1;
         run.wrapping_add_signed(x.div_euclid(step))
     }
 
-    /// The length of a stored image.
+    /// The length of a stored image. The last point may lie half a step below it.
     pub fn len(&self) -> usize {
-        (self.size.height + 2 * self.reach) * self.pitch()
+        (self.size.height + 2 * self.reach + self.step / 2) * self.stored_pitch()
     }
 
     /// Stores `pixels`, which come row by row.
     #[inline(always)]
     pub fn store(&self, pixels: &[f32], out: &mut [f32]) {
         out.fill(0.0);
-        let stored = out.chunks_exact_mut(self.pitch()).skip(self.reach);
-        let run = self.run();
+        let stored = out.chunks_exact_mut(self.stored_pitch()).skip(self.reach);
+        let run = self.runs().0;
         for (row, stored) in pixels.chunks_exact(self.size.width).zip(stored) {
             // With the step known, the loop becomes vector shuffles.
             match self.step {

@@ -14,12 +14,12 @@ use crate::{GaborError, Scratch, Wavelet};
 pub enum Density {
     /// Every pixel: the exact mean.
     Full,
-    /// A step for each scale, longer where the modulus varies slowly. Steps divide the cell, so a
-    /// cell with small factors is the quickest.
+    /// A step for each scale, longer where the modulus varies slowly.
     #[default]
     Automatic,
-    /// The centre of each square of this side, which must divide the cell. If it is even, the
-    /// centres lie between pixels, and the kernel's formula is evaluated there.
+    /// The centre of each square of this side, at most the cell's. If it is even, the centres lie
+    /// between pixels, and the kernel's formula is evaluated there. A square that straddles cells
+    /// is shared among them by area.
     Step(usize),
 }
 
@@ -29,8 +29,10 @@ impl Density {
             Self::Full => 1,
             Self::Step(step) => step,
             Self::Automatic => {
-                let longest = longest_step(scale, cell) as usize;
-                (1..=longest).rfind(|&step| cell.is_multiple_of(step)).unwrap_or(1)
+                // A step that divides the cell is the more accurate.
+                let longest = (longest_step(scale, cell) as usize).clamp(1, cell);
+                let mut near = longest / 2 + 1..=longest;
+                near.rfind(|&step| cell.is_multiple_of(step)).unwrap_or(longest)
             }
         }
     }
@@ -84,7 +86,7 @@ impl PoolPlan {
                 return Err(GaborError::TooSmall { size, name: "cell", value: cell });
             }
             let step = density.step(scale, cell);
-            require(cell.is_multiple_of(step), "step", step, "a divisor of the cell")?;
+            require((1..=cell).contains(&step), "step", step, "from 1 to the cell's side")?;
             Ok(Lattice::pooled(size, cell, step))
         };
         Bank::new(wavelet, size, lattice).map(Self)

@@ -33,16 +33,35 @@ impl Output<'_> {
 pub(crate) struct Sink<'a> {
     lattice: Lattice,
     out: Output<'a>,
-    /// For each filter, the sums of each column's moduli in the current row of cells; or one row of
-    /// real parts and one of imaginary parts.
+    /// For each filter, the sums of each column's moduli in the current row of cells; then two
+    /// spare rows.
     rows: &'a mut [f32],
-    /// The row that last came in, its row of cells, and its place in that.
-    place: (usize, usize, usize),
+    place: Place,
+}
+
+/// Where a row of points lies among the rows of cells.
+#[derive(Clone, Copy)]
+struct Place {
+    row: usize,
+    cell_row: usize,
+    /// Whether no earlier row counts in that row of cells.
+    opens: bool,
+    /// If no later row does, the share of this one that is left for the next row of cells.
+    closes: Option<f32>,
+}
+
+impl Place {
+    fn of(row: usize, Lattice { step, cell, .. }: Lattice) -> Self {
+        let (cell_row, within) = (row * step / cell, row * step % cell);
+        let closes = (within + step).checked_sub(cell).map(|beyond| beyond as f32 / step as f32);
+        Self { row, cell_row, opens: within == 0, closes }
+    }
 }
 
 impl<'a> Sink<'a> {
     pub fn new(lattice: Lattice, filters: usize, out: Output<'a>, buffer: &'a mut Buffer) -> Self {
-        Self { lattice, out, rows: buffer.take(filters.max(2) * lattice.pitch()), place: (0, 0, 0) }
+        let rows = buffer.take((filters + 2) * lattice.pitch());
+        Self { lattice, out, rows, place: Place::of(0, lattice) }
     }
 
     /// Takes one row of points, as the real and imaginary parts of each vector of them. Each
@@ -55,15 +74,16 @@ impl<'a> Sink<'a> {
         row: usize,
         response: impl Fn(usize) -> [S::f32s; 2],
     ) {
-        let Lattice { per_cell, cells, .. } = self.lattice;
-        if row != self.place.0 {
-            self.place = (row, row / per_cell, row % per_cell);
+        if row != self.place.row {
+            self.place = Place::of(row, self.lattice);
         }
-        let (pitch, (_, cell_row, within)) = (self.lattice.pitch(), self.place);
+        let (Lattice { step, cell, cells, .. }, pitch) = (self.lattice, self.lattice.pitch());
+        let Place { cell_row, opens, closes, .. } = self.place;
         let start = (filter * cells.height + cell_row) * cells.width;
+        let (sums, spare) = self.rows.split_at_mut(self.rows.len() - 2 * pitch);
         match &mut self.out {
             Output::Complex(maps) => {
-                let (real, imaginary) = self.rows.split_at_mut(pitch);
+                let (real, imaginary) = spare.split_at_mut(pitch);
                 let parts =
                     S::as_mut_simd_f32s(real).0.iter_mut().zip(S::as_mut_simd_f32s(imaginary).0);
                 for (vector, (real, imaginary)) in parts.enumerate() {
@@ -75,22 +95,29 @@ impl<'a> Sink<'a> {
                 }
             }
             Output::Modulus(maps) => {
-                let sums = &mut self.rows[filter * pitch..][..pitch];
-                for (vector, sum) in S::as_mut_simd_f32s(sums).0.iter_mut().enumerate() {
-                    let [re, im] = response(vector);
-                    let modulus =
-                        simd.sqrt_f32s(simd.mul_add_e_f32s(re, re, simd.mul_f32s(im, im)));
-                    *sum = if within == 0 { modulus } else { simd.add_f32s(*sum, modulus) };
+                let out = &mut maps[start..][..cells.width];
+                if step == cell && cells.width == pitch {
+                    for (vector, out) in S::as_mut_simd_f32s(out).0.iter_mut().enumerate() {
+                        *out = modulus(simd, response(vector));
+                    }
+                    return;
                 }
-                if within + 1 == per_cell {
-                    let out = &mut maps[start..][..cells.width];
-                    // With the count known, the loop becomes vector shuffles.
-                    match per_cell {
-                        1 => average(sums, 1, out),
-                        2 => average(sums, 2, out),
-                        3 => average(sums, 3, out),
-                        4 => average(sums, 4, out),
-                        _ => average(sums, per_cell, out),
+                let sums = &mut sums[filter * pitch..][..pitch];
+                let latest = S::as_mut_simd_f32s(spare).0.iter_mut();
+                for (vector, (sum, latest)) in
+                    S::as_mut_simd_f32s(sums).0.iter_mut().zip(latest).enumerate()
+                {
+                    *latest = modulus(simd, response(vector));
+                    *sum = if opens { *latest } else { simd.add_f32s(*sum, *latest) };
+                }
+                match closes {
+                    None => {}
+                    Some(0.0) => average(sums, step, cell, out),
+                    Some(share) => {
+                        for (sum, latest) in sums.iter_mut().zip(&mut *spare) {
+                            (*sum, *latest) = (share * *latest, *sum - share * *latest);
+                        }
+                        average(spare, step, cell, out);
                     }
                 }
             }
@@ -99,9 +126,44 @@ impl<'a> Sink<'a> {
 }
 
 #[inline(always)]
-fn average(column_sums: &[f32], per_cell: usize, out: &mut [f32]) {
+fn modulus<S: Simd>(simd: S, [re, im]: [S::f32s; 2]) -> S::f32s {
+    simd.sqrt_f32s(simd.mul_add_e_f32s(re, re, simd.mul_f32s(im, im)))
+}
+
+#[inline(always)]
+fn average(column_sums: &[f32], step: usize, cell: usize, out: &mut [f32]) {
+    // With the count known, the loop becomes vector shuffles.
+    match cell {
+        _ if cell == step => average_whole(column_sums, 1, out),
+        _ if cell == 2 * step => average_whole(column_sums, 2, out),
+        _ if cell == 3 * step => average_whole(column_sums, 3, out),
+        _ if cell == 4 * step => average_whole(column_sums, 4, out),
+        _ => average_by_overlap(column_sums, step, cell, out),
+    }
+}
+
+#[inline(always)]
+fn average_whole(column_sums: &[f32], per_cell: usize, out: &mut [f32]) {
     let share = 1.0 / (per_cell * per_cell) as f32;
     for (mean, columns) in out.iter_mut().zip(column_sums.chunks_exact(per_cell)) {
         *mean = share * columns.iter().sum::<f32>();
+    }
+}
+
+fn average_by_overlap(column_sums: &[f32], step: usize, cell: usize, out: &mut [f32]) {
+    let share = step as f32 / (cell * cell) as f32;
+    // The column in use, and how many of its pixels no cell has taken yet.
+    let (mut column, mut spare) = (0, step as u32);
+    for mean in out {
+        let (mut sum, mut wanted) = (0.0, cell as u32);
+        while wanted >= spare {
+            sum += spare as f32 * column_sums[column];
+            (column, wanted, spare) = (column + 1, wanted - spare, step as u32);
+        }
+        if wanted > 0 {
+            sum += wanted as f32 * column_sums[column];
+            spare -= wanted;
+        }
+        *mean = share * sum;
     }
 }

@@ -49,7 +49,7 @@ impl Axis {
     fn pixels(&self, tile: usize, side: usize) -> (Range<usize>, usize) {
         let start = (tile * self.valid).saturating_sub(self.lead);
         let place = start + self.lead - tile * self.valid;
-        (start..side.min(start + self.len - place), place)
+        (start.min(side)..side.min(start + self.len - place), place)
     }
 
     /// Which of `count` points are valid in `tile`, and the place of the first in the tile.
@@ -83,8 +83,13 @@ struct Prepared {
 
 impl Spectral {
     pub fn new(scale: Scale, lattice: Lattice, size: Size) -> Self {
-        let [across, down] =
-            [size.width, size.height].map(|side| Axis::new(side, scale.radius() + 1));
+        // The last point may lie beyond the image.
+        let axis = |side: usize, points: usize| {
+            let extent = lattice.first + (points - 1) * lattice.step + 1;
+            Axis::new(side.max(extent), scale.radius() + 1)
+        };
+        let (across, down) =
+            (axis(size.width, lattice.columns()), axis(size.height, lattice.rows()));
         Self { scale, lattice, size, across, down, prepared: OnceLock::new() }
     }
 

@@ -43,21 +43,26 @@ fn convolver(
     }
 }
 
-/// The modulus at `first`, `first + step`, … each way, averaged over squares of `per_cell` points.
+/// The modulus at `first`, `first + step`, … each way, repeated over squares of side `step`, and
+/// averaged over squares of side `cell`.
 fn means(
     image: &Image<f32>,
     wavelet: Wavelet,
     (first, step): (f64, usize),
-    per_cell: usize,
+    cell: usize,
     (columns, rows): (usize, usize),
 ) -> Vec<f64> {
     let mut means = vec![0.0; wavelet.filters() * rows * columns];
     for (filter, map) in means.chunks_mut(rows * columns).enumerate() {
         let response = convolver(image, wavelet, filter, first.fract());
-        for y in 0..rows * per_cell {
-            for x in 0..columns * per_cell {
-                let modulus = response(first as usize + x * step, first as usize + y * step).norm();
-                map[y / per_cell * columns + x / per_cell] += modulus / per_cell.pow(2) as f64;
+        let points = [columns, rows].map(|cells| (cells * cell).div_ceil(step));
+        let moduli = Image::from_fn(points.into(), |x, y| {
+            response(first as usize + x * step, first as usize + y * step).norm()
+        });
+        for y in 0..rows * cell {
+            for x in 0..columns * cell {
+                let modulus = moduli.view().at(x / step, y / step);
+                map[y / cell * columns + x / cell] += modulus / cell.pow(2) as f64;
             }
         }
     }
@@ -140,7 +145,7 @@ fn features_match_at_any_stride() {
     let image = noise(37, 23);
     for wavelet in wavelets() {
         for (stride, grid) in [(2, (18, 11)), (3, (12, 8)), (8, (5, 3)), (13, (3, 2))] {
-            let mut expected = means(&image, wavelet, ((stride / 2) as f64, stride), 1, grid);
+            let mut expected = means(&image, wavelet, ((stride / 2) as f64, stride), stride, grid);
             expected.chunks_mut(grid.0 * grid.1).for_each(standardise);
             let plan = FeaturePlan::new(wavelet, image.size(), stride).unwrap();
             check(&expected, |arch, scratch, out| {
@@ -152,7 +157,7 @@ fn features_match_at_any_stride() {
 
 fn check_pooled(image: &Image<f32>, wavelet: Wavelet, cell: usize, step: usize) {
     let grid = (image.size().width / cell, image.size().height / cell);
-    let expected = means(image, wavelet, ((step - 1) as f64 / 2.0, step), cell / step, grid);
+    let expected = means(image, wavelet, ((step - 1) as f64 / 2.0, step), cell, grid);
     let pooling = Pooling { cell, density: Density::Step(step) };
     let plan = PoolPlan::new(wavelet, image.size(), pooling).unwrap();
     check(&expected, |arch, scratch, out| {
@@ -163,7 +168,9 @@ fn check_pooled(image: &Image<f32>, wavelet: Wavelet, cell: usize, step: usize) 
 #[test]
 fn pooled_means_match_at_any_cell_and_step() {
     for wavelet in wavelets() {
-        for (cell, step) in [(5, 1), (8, 2), (6, 2), (6, 3), (8, 4), (8, 8)] {
+        for (cell, step) in
+            [(5, 1), (8, 2), (6, 2), (6, 3), (8, 4), (8, 8), (7, 3), (5, 2), (13, 12), (8, 7)]
+        {
             check_pooled(&noise(41, 16), wavelet, cell, step);
         }
     }
@@ -190,6 +197,9 @@ fn the_fft_route_matches_between_pixels() {
         assert!(is_spectral(&PoolPlan::new(wavelet, image.size(), pooling).unwrap().0));
         check_pooled(&image, wavelet, 4, 2);
     }
+    let (image, pooling) = (noise(45, 45), Pooling { cell: 5, density: Density::Step(2) });
+    assert!(is_spectral(&PoolPlan::new(wavelet, image.size(), pooling).unwrap().0));
+    check_pooled(&image, wavelet, 5, 2);
 }
 
 #[test]

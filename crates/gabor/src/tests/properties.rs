@@ -74,7 +74,7 @@ fn features_ignore_contrast_over_the_whole_accepted_range() {
 }
 
 #[test]
-fn automatic_steps_follow_the_bandwidth_and_divide_the_cell() {
+fn automatic_steps_follow_the_bandwidth_and_prefer_to_divide_the_cell() {
     let steps = |sigma, curvature, cell| {
         let (size, pooling) = (Size::new(128, 160), Pooling { cell, ..Pooling::default() });
         PoolPlan::new(Wavelet::new(sigma, curvature), size, pooling).unwrap().steps()
@@ -82,6 +82,7 @@ fn automatic_steps_follow_the_bandwidth_and_divide_the_cell() {
     assert_eq!(steps(PI / 2.0, 0.0, 8), [2, 2, 2, 4, 4]);
     assert_eq!(steps(PI, 0.0, 8), [2, 4, 4, 4, 4]);
     assert_eq!(steps(PI, 0.0, 6), [3, 3, 3, 3, 3]);
+    assert_eq!(steps(PI, 0.0, 7), [3, 3, 3, 3, 4]);
     assert_eq!(steps(PI, 0.0, 1), [1, 1, 1, 1, 1]);
     assert_eq!(steps(2.0 * PI, 0.0, 8), [4, 4, 4, 4, 8]);
     assert_eq!(steps(2.0 * PI, 0.2, 8), [2, 4, 4, 4, 4]);
@@ -95,10 +96,11 @@ fn automatic_blocks_are_close_to_exact_ones() {
         white.view().rows().take(y + 1).flat_map(|row| &row[x.saturating_sub(5)..=x]).sum()
     };
     let image = Image::from_fn(white.size(), smooth);
-    for wavelet in [Wavelet::new(PI, 0.0), Wavelet::new(PI, 0.1)] {
+    for (curvature, cell) in [(0.0, 8), (0.1, 8), (0.0, 7), (0.1, 5)] {
+        let wavelet = Wavelet::new(PI, curvature);
         let [exact, quick] = [Density::Full, Density::Automatic].map(|density| {
             let plan =
-                BlockPlan::new(wavelet, image.size(), Blocks { density, ..Blocks::default() });
+                BlockPlan::new(wavelet, image.size(), Blocks { block: 4 * cell, cell, density });
             plan.unwrap().extract(image.view()).unwrap()
         });
         let cosine = gaborface_tensor::simd::dot(&exact, &quick) / exact.len() as f32;

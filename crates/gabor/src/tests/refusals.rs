@@ -93,6 +93,6 @@ fn absurd_strides_cells_and_blocks() {
         culprit(BlockPlan::new(wavelet, SIZE, Blocks { block, cell, density }))
     };
     assert_eq!([blocks(32, 0, 1), blocks(32, usize::MAX, 1)], ["cell"; 2]);
-    assert_eq!([blocks(32, 8, 0), blocks(32, 8, 3)], ["step"; 2]);
+    assert_eq!([blocks(32, 8, 0), blocks(32, 8, 9)], ["step"; 2]);
     assert_eq!([blocks(0, 8, 1), blocks(12, 8, 1), blocks(40, 8, 1)], ["block"; 3]);
 }
