@@ -85,6 +85,10 @@ impl KdcvParams {
 /// classes, the spare coordinates are close to zero.
 pub fn coefficients(kernel_matrix: MatrixView<'_>, labels: &Labels) -> Result<Matrix, KdcvError> {
     check_labels(labels, kernel_matrix.rows())?;
+    let (expected, found) = (kernel_matrix.rows(), kernel_matrix.cols());
+    if expected != found {
+        return Err(SubspaceError::Width { expected, found }.into());
+    }
     if !kernel_matrix.is_finite() {
         return Err(SubspaceError::NotFinite.into());
     }
@@ -112,9 +116,13 @@ fn factor(kernel_matrix: MatrixView<'_>) -> Result<(Cholesky, f64), SubspaceErro
         return Err(SubspaceError::NoVariation);
     }
     for ridge in RIDGES.map(|share| share * mean_diagonal) {
-        let mut matrix = kernel_matrix.map(|k| f64::from(k) + mean_diagonal / samples as f64);
-        (0..samples.min(matrix.cols())).for_each(|i| matrix[(i, i)] += ridge);
-        match Cholesky::new(matrix) {
+        let upper = linalg::build_by_rows(samples, samples, |row, values: &mut [f64]| {
+            for (value, &k) in values.iter_mut().zip(kernel_matrix.row(row)).skip(row) {
+                *value = f64::from(k) + mean_diagonal / samples as f64;
+            }
+            values[row] += ridge;
+        });
+        match Cholesky::new(upper) {
             Err(SubspaceError::Indefinite) => {}
             other => return Ok((other?, ridge)),
         }

@@ -1,5 +1,7 @@
 //! Separates three classes with PCA followed by LDA, and names a new sample.
 
+use std::io::{Write, stdout};
+
 use gaborface_subspace::{LdaParams, linalg};
 use gaborface_tensor::{Labels, Matrix};
 
@@ -18,7 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     linalg::normalise_rows(&mut probe);
     let cosines = linalg::inner_products(probe.view(), gallery.view())?;
     for (name, cosine) in names.iter().zip(cosines.row(0)) {
-        println!("{name:>3} {cosine:+.2}");
+        writeln!(stdout(), "{name:>3} {cosine:+.2}")?;
     }
     Ok(())
 }

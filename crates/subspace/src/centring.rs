@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::error::check_width;
+use crate::linalg::{build_by_rows, rows_worth_a_thread, update_rows};
 
 pub(crate) fn mean_of_rows<'a>(rows: impl Iterator<Item = &'a [f32]>, cols: usize) -> Vec<f64> {
     let (mut sums, mut count) = (vec![0.0; cols], 0.0);
@@ -15,8 +16,19 @@ pub(crate) fn mean_of_rows<'a>(rows: impl Iterator<Item = &'a [f32]>, cols: usiz
     sums.iter().map(|sum| sum / count).collect()
 }
 
+/// Each column's mean.
+fn column_means(samples: MatrixView<'_>) -> Vec<f64> {
+    let width = rows_worth_a_thread(samples.rows()).max(1024);
+    let mut means = vec![0.0; samples.cols()];
+    means.par_chunks_mut(width).enumerate().for_each(|(strip, means)| {
+        let strip = samples.slice_cols(strip * width..strip * width + means.len());
+        means.copy_from_slice(&mean_of_rows(strip.iter_rows(), means.len()));
+    });
+    means
+}
+
 pub(crate) fn mean_row(samples: MatrixView<'_>) -> Vec<f32> {
-    mean_of_rows(samples.iter_rows(), samples.cols()).iter().map(|&mean| mean as f32).collect()
+    column_means(samples).iter().map(|&mean| mean as f32).collect()
 }
 
 pub(crate) fn subtract(row: &mut [f32], mean: &[f32]) {
@@ -26,9 +38,10 @@ pub(crate) fn subtract(row: &mut [f32], mean: &[f32]) {
 /// A copy of `samples` with `mean` taken from each.
 pub(crate) fn centred(samples: MatrixView<'_>, mean: &[f32]) -> Result<Matrix> {
     check_width(mean.len(), samples.cols())?;
-    let mut centred = samples.to_matrix();
-    centred.iter_rows_mut().for_each(|row| subtract(row, mean));
-    Ok(centred)
+    Ok(build_by_rows(samples.rows(), samples.cols(), |row, values| {
+        values.copy_from_slice(samples.row(row));
+        subtract(values, mean);
+    }))
 }
 
 /// Each class's mean, and each sample less the mean of its class.
@@ -54,7 +67,7 @@ pub(crate) struct ProductCentring {
 impl ProductCentring {
     /// Learns from the training samples' products with each other, and centres those.
     pub(crate) fn fit(gram: &mut Matrix) -> Result<Self> {
-        let centring = Self { products_of_mean: mean_of_rows(gram.iter_rows(), gram.cols()) };
+        let centring = Self { products_of_mean: column_means(gram.view()) };
         centring.apply(gram)?;
         Ok(centring)
     }
@@ -63,7 +76,7 @@ impl ProductCentring {
         let offsets = &self.products_of_mean;
         check_width(offsets.len(), products.cols())?;
         let offset_sum: f64 = offsets.iter().sum();
-        products.as_mut_slice().par_chunks_mut(offsets.len().max(1)).for_each(|row| {
+        update_rows(products, |_, row| {
             let shift = (sum_f64(row) - offset_sum) / row.len() as f64;
             for (value, offset) in row.iter_mut().zip(offsets) {
                 *value = (f64::from(*value) - offset - shift) as f32;

@@ -58,7 +58,8 @@ pub(crate) fn check_width(expected: usize, found: usize) -> Result<()> {
 }
 
 pub(crate) fn check_finite(values: MatrixView<'_>) -> Result<()> {
-    if values.is_finite() { Ok(()) } else { Err(SubspaceError::NotFinite) }
+    let is_finite = |row: &[f32]| MatrixView::from_row(row).is_finite();
+    if crate::linalg::all_rows(values, is_finite) { Ok(()) } else { Err(SubspaceError::NotFinite) }
 }
 
 pub(crate) fn check_setting(valid: bool, rule: &'static str) -> Result<()> {

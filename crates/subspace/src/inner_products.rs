@@ -40,16 +40,21 @@ impl InnerProducts {
         check_width(sets.len(), weights.len())?;
         let first = sets.first().ok_or(SubspaceError::Setting("give at least one feature set"))?;
         let (rows, cols) = (first.products.rows(), first.products.cols());
-        let (mut products, mut squared_norms) = (Matrix::zeros(rows, cols), vec![0.0; rows]);
-        for (set, &weight) in sets.iter().zip(weights) {
+        for set in sets {
             check_width(rows, set.products.rows())?;
             check_width(cols, set.products.cols())?;
-            let add = |sums: &mut [f32], terms: &[f32]| {
-                sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += weight * term);
-            };
-            add(products.as_mut_slice(), set.products.as_slice());
-            add(&mut squared_norms, &set.squared_norms);
         }
+        let combine = |sums: &mut [f32], terms: &dyn Fn(&Self) -> &[f32]| {
+            sums.fill(0.0);
+            for (set, weight) in sets.iter().zip(weights) {
+                sums.iter_mut().zip(terms(set)).for_each(|(sum, term)| *sum += weight * term);
+            }
+        };
+        let products = linalg::build_by_rows(rows, cols, |row, sums| {
+            combine(sums, &|set| set.products.row(row))
+        });
+        let mut squared_norms = vec![0.0; rows];
+        combine(&mut squared_norms, &|set| &set.squared_norms);
         Self::new(products, squared_norms)
     }
 

@@ -25,12 +25,12 @@ impl TrainingSamples {
         check_training(samples.view())?;
         let Some(counts) = as_counts(samples.view()) else {
             let mean = mean_row(samples.view());
-            samples.iter_rows_mut().for_each(|row| subtract(row, &mean));
+            linalg::update_rows(&mut samples, |_, row| subtract(row, &mean));
             let gram = linalg::gram(samples.view());
             return Ok((Self::Real { mean, centred: samples }, with_variation(gram)?));
         };
         drop(samples);
-        let signed = counts.view().map(u8::cast_signed);
+        let signed = linalg::map(counts.view(), u8::cast_signed);
         let mut gram = count_gram(counts.view(), signed.view())?;
         let centring = ProductCentring::fit(&mut gram)?;
         Ok((Self::Counts { counts: signed, centring }, with_variation(gram)?))
@@ -65,8 +65,8 @@ fn as_counts(samples: MatrixView<'_>) -> Option<Matrix<u8>> {
         row.iter().fold(true, |all, &value| all & is_count(value))
             && gaborface_tensor::simd::dot(row, row) < 16_777_216.0
     };
-    (samples.cols() <= 1 << 17 && samples.iter_rows().all(all_counts))
-        .then(|| samples.map(u8::from_f32))
+    (samples.cols() <= 1 << 17 && linalg::all_rows(samples, all_counts))
+        .then(|| linalg::map(samples, u8::from_f32))
 }
 
 fn count_gram(counts: MatrixView<'_, u8>, signed: MatrixView<'_, i8>) -> Result<Matrix> {
@@ -86,7 +86,9 @@ fn count_gram(counts: MatrixView<'_, u8>, signed: MatrixView<'_, i8>) -> Result<
 
 fn products_with_counts(probes: MatrixView<'_>, counts: MatrixView<'_, i8>) -> Result<Matrix> {
     if let Some(probes) = as_counts(probes) {
-        return Ok(linalg::count_products(probes.view(), counts)?.view().map(|sum| sum as f32));
+        return Ok(linalg::map(linalg::count_products(probes.view(), counts)?.view(), |sum| {
+            sum as f32
+        }));
     }
     let bands = (0..counts.rows()).step_by(BAND).map(|start| {
         let band = counts.slice_rows(start..counts.rows().min(start + BAND)).map(f32::from);

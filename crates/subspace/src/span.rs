@@ -2,7 +2,7 @@ use gaborface_tensor::{Matrix, MatrixView};
 
 use crate::centring::ProductCentring;
 use crate::error::check_setting;
-use crate::linalg::PivotedCholesky;
+use crate::linalg::{PivotedCholesky, select};
 use crate::samples::TrainingSamples;
 use crate::{InnerProducts, Result};
 
@@ -54,8 +54,8 @@ impl Span {
         held_out: &[usize],
     ) -> Result<HeldOutSpan> {
         check_setting(kept.len() >= 2, "keep at least two training samples")?;
-        let mut gram = training.products().select(kept, kept);
-        let mut products = training.products().select(held_out, kept);
+        let mut gram = select(training.products(), kept, kept);
+        let mut products = select(training.products(), held_out, kept);
         ProductCentring::fit(&mut gram)?.apply(&mut products)?;
         let factor = factor(gram.view());
         let (training, held_out) = (InnerProducts::from_gram(gram)?, project(&factor, products)?);

@@ -5,7 +5,8 @@ use faer::traits::RealField;
 use faer::{MatMut, MatRef, Par};
 use gaborface_tensor::Matrix;
 
-use super::{borrow, borrow_mut, threads_for};
+use super::products::{Effect, write_lower_gram};
+use super::{borrow, borrow_mut};
 use crate::error::check_width;
 use crate::{Result, SubspaceError};
 
@@ -17,17 +18,10 @@ pub struct Cholesky {
 }
 
 impl Cholesky {
-    /// Factors `matrix` in place, without pivoting.
+    /// Factors `matrix` in place, without pivoting. Only its upper triangle is read.
     pub fn new(mut matrix: Matrix<f64>) -> Result<Self> {
-        let order = matrix.rows();
-        check_width(order, matrix.cols())?;
-        let threads = threads_for(order);
-        let room = cholesky_in_place_scratch::<f64>(order, threads, Default::default());
-        let mut buffer = MemBuffer::new(room);
-        let (columns, stack) =
-            (borrow_mut(&mut matrix).transpose_mut(), MemStack::new(&mut buffer));
-        cholesky_in_place(columns, Default::default(), threads, stack, Default::default())
-            .map_err(|_| SubspaceError::Indefinite)?;
+        check_width(matrix.rows(), matrix.cols())?;
+        factor(borrow_mut(&mut matrix).transpose_mut())?;
         Ok(Self { transposed: matrix })
     }
 
@@ -62,6 +56,25 @@ impl Cholesky {
         solve_lower(Self::new(gram)?.lower(), borrow_mut(rows));
         Ok(())
     }
+}
+
+/// Factors by halves. faer's own threads wait by spinning, which stalls on a busy machine.
+fn factor(matrix: MatMut<'_, f64>) -> Result<()> {
+    let order = matrix.nrows();
+    if order <= 512 {
+        let room = cholesky_in_place_scratch::<f64>(order, Par::Seq, Default::default());
+        let mut buffer = MemBuffer::new(room);
+        let stack = MemStack::new(&mut buffer);
+        let done =
+            cholesky_in_place(matrix, Default::default(), Par::Seq, stack, Default::default());
+        return done.map(drop).map_err(|_| SubspaceError::Indefinite);
+    }
+    let half = (order / 2).next_multiple_of(16);
+    let (mut first, _, mut below, mut second) = matrix.split_at_mut(half, half);
+    factor(first.as_mut())?;
+    solve_lower(first.as_ref(), below.as_mut().transpose_mut());
+    write_lower_gram(second.as_mut(), below.as_ref(), Effect::Subtract, 1);
+    factor(second)
 }
 
 /// Replaces `columns` by L⁻¹ `columns`.

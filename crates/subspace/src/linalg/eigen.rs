@@ -1,9 +1,9 @@
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::{ComputeEigenvectors, self_adjoint_evd, self_adjoint_evd_scratch};
-use faer::{Mat, diag::Diag};
+use faer::{Mat, Par, diag::Diag};
 use gaborface_tensor::{Matrix, MatrixView};
 
-use super::{Cholesky, borrow, inner_products, narrow, product, threads_for, widen};
+use super::{Cholesky, borrow, inner_products, narrow, product, widen};
 use crate::error::check_width;
 use crate::{Result, SubspaceError};
 
@@ -31,7 +31,10 @@ impl Eigen {
             return Err(SubspaceError::NotFinite);
         }
         let (mut values, mut columns) = (Diag::zeros(order), Mat::zeros(order, order));
-        let (threads, settings) = (threads_for(order), Default::default());
+        // Threads only pay on large matrices.
+        let alone = order < 1500 || rayon::current_num_threads() == 1;
+        let (threads, settings) =
+            (if alone { Par::Seq } else { Par::rayon(0) }, Default::default());
         let room =
             self_adjoint_evd_scratch::<f64>(order, ComputeEigenvectors::Yes, threads, settings);
         self_adjoint_evd(

@@ -6,17 +6,21 @@
 mod cholesky;
 mod counts;
 mod eigen;
+mod mirror;
 mod pivoted;
 mod products;
+mod rows;
 
 pub use cholesky::Cholesky;
 pub use counts::{LARGEST_COUNT, count_products};
 pub use eigen::Eigen;
+pub(crate) use mirror::mirror_lower;
 pub(crate) use pivoted::PivotedCholesky;
-pub(crate) use products::mirror_lower;
 pub use products::{gram, gram_f64, inner_products, normalise_rows, product, scatter};
+pub(crate) use rows::{all_rows, map, rows_worth_a_thread, select, update_rows};
+pub use rows::{build_by_rows, narrow, widen};
 
-use faer::{MatMut, MatRef, Par};
+use faer::{MatMut, MatRef};
 use gaborface_tensor::{Matrix, MatrixView};
 
 fn borrow<T: Copy>(matrix: MatrixView<'_, T>) -> MatRef<'_, T> {
@@ -27,21 +31,6 @@ fn borrow<T: Copy>(matrix: MatrixView<'_, T>) -> MatRef<'_, T> {
 fn borrow_mut<T: Copy>(matrix: &mut Matrix<T>) -> MatMut<'_, T> {
     let (rows, cols) = (matrix.rows(), matrix.cols());
     MatMut::from_row_major_slice_mut(matrix.as_mut_slice(), rows, cols)
-}
-
-/// Threads for factoring a matrix of this order. They only pay on large ones.
-fn threads_for(order: usize) -> Par {
-    if order < 1500 || rayon::current_num_threads() == 1 { Par::Seq } else { Par::rayon(0) }
-}
-
-/// A copy in double precision.
-pub fn widen(matrix: MatrixView<'_>) -> Matrix<f64> {
-    matrix.map(f64::from)
-}
-
-/// A copy in single precision.
-pub fn narrow(matrix: MatrixView<'_, f64>) -> Matrix {
-    matrix.map(|value| value as f32)
 }
 
 /// The sum of the diagonal of a square matrix.

@@ -5,9 +5,11 @@
 
 use gaborface_tensor::{Matrix, MatrixView, simd};
 
+use rayon::prelude::*;
+
 use super::cholesky::solve_lower;
-use super::products::add_product;
-use super::{borrow, borrow_mut, narrow, trace};
+use super::products::subtract_product;
+use super::{borrow, borrow_mut, rows_worth_a_thread, select, trace};
 use crate::Result;
 use crate::error::check_width;
 
@@ -38,9 +40,9 @@ impl PivotedCholesky {
             if !work.add_panel(PANEL.min(largest_rank - start)) {
                 break;
             }
-            bands.push(narrow(
-                work.lower.view().slice_rows(start..work.rank).slice_cols(0..work.rank),
-            ));
+            bands.push(
+                work.lower.view().slice_rows(start..work.rank).slice_cols(0..work.rank).to_matrix(),
+            );
         }
         Self { pivots: work.order[..work.rank].to_vec(), bands }
     }
@@ -56,14 +58,14 @@ impl PivotedCholesky {
         check_width(needed.max(products.cols()), products.cols())?;
         check_width(self.rank(), self.bands.iter().map(Matrix::rows).sum())?;
         let probes: Vec<usize> = (0..products.rows()).collect();
-        let mut solved = products.select(&probes, &self.pivots);
+        let mut solved = select(products, &probes, &self.pivots);
         let mut start = 0;
         for band in &self.bands {
             check_width(start + band.rows(), band.cols())?;
             let (known, rest) = borrow_mut(&mut solved).split_at_col_mut(start);
             let mut unknown = rest.subcols_mut(0, band.rows());
             let (left, triangle) = borrow(band.view()).split_at_col(start);
-            add_product(unknown.as_mut(), known.as_ref(), left.transpose(), -1.0);
+            subtract_product(unknown.as_mut(), known.as_ref(), left.transpose());
             solve_lower(triangle, unknown.transpose_mut());
             start += band.rows();
         }
@@ -75,7 +77,7 @@ impl PivotedCholesky {
 struct Factoring<'a> {
     gram: MatrixView<'a>,
     order: Vec<usize>,
-    lower: Matrix<f64>,
+    lower: Matrix,
     /// Each sample's squared distance from the span of the pivots.
     residuals: Vec<f64>,
     rank: usize,
@@ -113,23 +115,33 @@ impl<'a> Factoring<'a> {
         let lower = self.lower.view().slice_cols(0..start);
         let (pivot_rows, other_rows) =
             (lower.slice_rows(start..end), lower.slice_rows(end..samples));
+        // The panel is held transposed, with a row for each new pivot.
         let mut panel =
-            self.remainder(&self.order[end..], other_rows, &self.order[start..end], pivot_rows);
-        solve_lower(borrow(triangle.view()), borrow_mut(&mut panel).transpose_mut());
-        for (row, values) in (start..).zip(triangle.iter_rows().chain(panel.iter_rows())) {
-            self.lower.row_mut(row)[start..end].copy_from_slice(values);
-            self.residuals[row] -= values.iter().map(|value| value * value).sum::<f64>();
-        }
+            self.remainder(&self.order[start..end], pivot_rows, &self.order[end..], other_rows);
+        solve_lower(borrow(triangle.view()), borrow_mut(&mut panel));
+        let rows = self.lower.as_mut_slice().par_chunks_mut(samples).zip(&mut self.residuals);
+        let rows = rows.skip(start).enumerate().with_min_len(rows_worth_a_thread(PANEL));
+        rows.for_each(|(row, (values, residual))| {
+            let values = &mut values[start..end];
+            match row.checked_sub(values.len()) {
+                None => values.copy_from_slice(triangle.row(row)),
+                Some(other) => values
+                    .iter_mut()
+                    .zip(panel.iter_rows())
+                    .for_each(|(to, from)| *to = from[other]),
+            }
+            *residual -= f64::from(simd::dot(values, values));
+        });
         self.rank = end;
         end > start
     }
 
     /// Factors the candidates among themselves, passing over those that earlier ones explain.
-    fn factor_candidates(&self, candidates: &[usize]) -> (Vec<usize>, Matrix<f64>) {
+    fn factor_candidates(&self, candidates: &[usize]) -> (Vec<usize>, Matrix) {
         let known = self.lower.view().slice_cols(0..self.rank).select_rows(candidates);
         let samples: Vec<usize> = candidates.iter().map(|&row| self.order[row]).collect();
         let remainder = self.remainder(&samples, known.view(), &samples, known.view());
-        let best = remainder.as_slice().first().copied().unwrap_or(0.0);
+        let best = remainder.as_slice().first().map_or(0.0, |&best| best.into());
         let smallest = self.tolerance.max(SMALLEST_PIVOT_SHARE * best);
 
         let (mut accepted, mut rows) = (Vec::<usize>::new(), Vec::<Vec<f64>>::new());
@@ -138,17 +150,18 @@ impl<'a> Factoring<'a> {
             let mut row = Vec::with_capacity(rows.len() + 1);
             for (&pivot, pivot_row) in accepted.iter().zip(&rows) {
                 row.push(
-                    (remainder[(candidate, pivot)] - dot(&row, pivot_row)) / pivot_row[row.len()],
+                    (f64::from(remainder[(candidate, pivot)]) - dot(&row, pivot_row))
+                        / pivot_row[row.len()],
                 );
             }
-            let residual = remainder[(candidate, candidate)] - dot(&row, &row);
+            let residual = f64::from(remainder[(candidate, candidate)]) - dot(&row, &row);
             if residual > smallest {
                 row.push(residual.sqrt());
                 accepted.push(candidate);
                 rows.push(row);
             }
         }
-        let entry = |row: usize, col: usize| rows[row].get(col).copied().unwrap_or(0.0);
+        let entry = |row: usize, col: usize| rows[row].get(col).map_or(0.0, |&value| value as f32);
         let triangle = Matrix::from_fn(rows.len(), rows.len(), entry);
         (accepted.iter().map(|&index| candidates[index]).collect(), triangle)
     }
@@ -157,17 +170,12 @@ impl<'a> Factoring<'a> {
     fn remainder(
         &self,
         a: &[usize],
-        a_rows: MatrixView<'_, f64>,
+        a_rows: MatrixView<'_>,
         b: &[usize],
-        b_rows: MatrixView<'_, f64>,
-    ) -> Matrix<f64> {
-        let mut remainder = Matrix::zeros(a.len(), b.len());
-        // By symmetry, read along the few rows of `b` rather than down their columns.
-        for (col, &b) in b.iter().enumerate() {
-            let products = self.gram.row(b);
-            (0..a.len()).for_each(|row| remainder[(row, col)] = f64::from(products[a[row]]));
-        }
-        add_product(borrow_mut(&mut remainder), borrow(a_rows), borrow(b_rows).transpose(), -1.0);
+        b_rows: MatrixView<'_>,
+    ) -> Matrix {
+        let mut remainder = select(self.gram, a, b);
+        subtract_product(borrow_mut(&mut remainder), borrow(a_rows), borrow(b_rows).transpose());
         remainder
     }
 

@@ -1,9 +1,9 @@
-use faer::linalg::matmul::{self, triangular::BlockStructure};
+use faer::linalg::matmul::{self, triangular, triangular::BlockStructure};
 use faer::traits::{RealField, math_utils::from_f64};
 use faer::{Accum, MatMut, MatRef, Par};
 use gaborface_tensor::{Matrix, MatrixView, simd};
 
-use super::{borrow, borrow_mut};
+use super::{borrow, borrow_mut, mirror_lower};
 use crate::Result;
 use crate::error::check_width;
 
@@ -17,45 +17,67 @@ fn worth_splitting(rows: usize, cols: usize, depth: usize, levels: u32) -> bool 
     rows.max(cols) >= 64 && work > 1 << 23 && (levels > 0 || rows.max(cols) > LARGEST_TILE)
 }
 
-/// `out` += `factor` · `a` · `b`.
-pub(super) fn add_product<T: RealField>(
-    out: MatMut<'_, T>,
-    a: MatRef<'_, T>,
-    b: MatRef<'_, T>,
-    factor: f64,
-) {
-    add_tile(out, a, b, factor, 2);
+/// What a product does to the matrix that it is written to.
+#[derive(Clone, Copy)]
+pub(super) enum Effect {
+    /// Fresh memory that is read before it is written is mapped twice, so this never reads.
+    Replace,
+    Subtract,
 }
 
-fn add_tile<T: RealField>(
+impl Effect {
+    fn parts<T: RealField>(self) -> (Accum, T) {
+        match self {
+            Self::Replace => (Accum::Replace, from_f64(1.0)),
+            Self::Subtract => (Accum::Add, from_f64(-1.0)),
+        }
+    }
+}
+
+/// `out` −= `a` · `b`.
+pub(super) fn subtract_product<T: RealField>(
     out: MatMut<'_, T>,
     a: MatRef<'_, T>,
     b: MatRef<'_, T>,
-    factor: f64,
+) {
+    write_tile(out, a, b, Effect::Subtract, 2);
+}
+
+fn write_tile<T: RealField>(
+    out: MatMut<'_, T>,
+    a: MatRef<'_, T>,
+    b: MatRef<'_, T>,
+    effect: Effect,
     levels: u32,
 ) {
     let (rows, cols) = out.shape();
     if !worth_splitting(rows, cols, a.ncols(), levels) {
-        return matmul::matmul(out, Accum::Add, a, b, from_f64(factor), Par::Seq);
+        let (accumulation, factor) = effect.parts();
+        return matmul::matmul(out, accumulation, a, b, factor, Par::Seq);
     }
     if cols > rows {
-        return add_tile(out.transpose_mut(), b.transpose(), a.transpose(), factor, levels);
+        return write_tile(out.transpose_mut(), b.transpose(), a.transpose(), effect, levels);
     }
     let (half, levels) = ((rows / 2).next_multiple_of(16), levels.saturating_sub(1));
     let ((out_top, out_bottom), (top, bottom)) = (out.split_at_row_mut(half), a.split_at_row(half));
     rayon::join(
-        || add_tile(out_top, top, b, factor, levels),
-        || add_tile(out_bottom, bottom, b, factor, levels),
+        || write_tile(out_top, top, b, effect, levels),
+        || write_tile(out_bottom, bottom, b, effect, levels),
     );
 }
 
-/// The lower triangle of `out` += `a` · `a`ᵀ.
-fn add_lower_gram<T: RealField>(out: MatMut<'_, T>, a: MatRef<'_, T>, levels: u32) {
+/// Writes the lower triangle of `a` · `a`ᵀ.
+pub(super) fn write_lower_gram<T: RealField>(
+    out: MatMut<'_, T>,
+    a: MatRef<'_, T>,
+    effect: Effect,
+    levels: u32,
+) {
     let order = a.nrows();
     if !worth_splitting(order, order, a.ncols(), levels) {
         let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-        let (b, one) = (a.transpose(), from_f64(1.0));
-        return matmul::triangular::matmul(out, lower, Accum::Add, a, full, b, full, one, Par::Seq);
+        let ((accumulation, factor), b) = (effect.parts(), a.transpose());
+        return triangular::matmul(out, lower, accumulation, a, full, b, full, factor, Par::Seq);
     }
     let (half, levels) = ((order / 2).next_multiple_of(16), levels.saturating_sub(1));
     let (top, bottom) = a.split_at_row(half);
@@ -63,28 +85,12 @@ fn add_lower_gram<T: RealField>(out: MatMut<'_, T>, a: MatRef<'_, T>, levels: u3
     rayon::join(
         || {
             rayon::join(
-                || add_lower_gram(first, top, levels),
-                || add_lower_gram(second, bottom, levels),
+                || write_lower_gram(first, top, effect, levels),
+                || write_lower_gram(second, bottom, effect, levels),
             )
         },
-        || add_tile(between, bottom, top.transpose(), 1.0, levels),
+        || write_tile(between, bottom, top.transpose(), effect, levels),
     );
-}
-
-/// Copies the lower triangle over the upper one, in squares that stay in the cache.
-pub(crate) fn mirror_lower<T: Copy>(matrix: &mut Matrix<T>) {
-    const SIDE: usize = 32;
-    let order = matrix.rows();
-    let values = matrix.as_mut_slice();
-    for top in (0..order).step_by(SIDE) {
-        for left in (top..order).step_by(SIDE) {
-            for row in top..order.min(top + SIDE) {
-                for col in left.max(row + 1)..order.min(left + SIDE) {
-                    values[row * order + col] = values[col * order + row];
-                }
-            }
-        }
-    }
 }
 
 fn multiply<T: RealField + Copy + Default>(
@@ -93,13 +99,13 @@ fn multiply<T: RealField + Copy + Default>(
 ) -> Result<Matrix<T>> {
     check_width(b.nrows(), a.ncols())?;
     let mut out = Matrix::zeros(a.nrows(), b.ncols());
-    add_product(borrow_mut(&mut out), a, b, 1.0);
+    write_tile(borrow_mut(&mut out), a, b, Effect::Replace, 2);
     Ok(out)
 }
 
 fn multiply_by_transpose<T: RealField + Copy + Default>(a: MatRef<'_, T>) -> Matrix<T> {
     let mut out = Matrix::zeros(a.nrows(), a.nrows());
-    add_lower_gram(borrow_mut(&mut out), a, 1);
+    write_lower_gram(borrow_mut(&mut out), a, Effect::Replace, 1);
     mirror_lower(&mut out);
     out
 }

@@ -5,7 +5,7 @@ use crate::{assert_close, exact, random};
 
 #[test]
 fn tiled_products_match_plain_ones_on_strided_views() {
-    for (rows, cols, depth) in [(1, 1, 1), (3, 700, 900), (333, 201, 400)] {
+    for (rows, cols, depth) in [(1, 1, 1), (3, 700, 900), (333, 201, 400), (1030, 2, 9)] {
         let (a, b) = (random(rows, depth + 5, 1), random(cols, depth, 2));
         let (a, b) = (a.view().slice_cols(2..depth + 2), b.view());
         let (plain_a, plain_b) = (exact(a), exact(b));
@@ -41,14 +41,16 @@ fn count_products_are_exact_at_the_extremes() {
 
 #[test]
 fn cholesky_solves_a_system() {
-    let matrix = linalg::gram(random(40, 90, 5).view());
-    let right = random(400, 40, 6);
-    let factor = Cholesky::new(linalg::widen(matrix.view())).unwrap();
-    let mut solution = linalg::widen(right.view());
-    factor.forward_rows(&mut solution).unwrap();
-    factor.backward_rows(&mut solution).unwrap();
-    let restored = exact(linalg::narrow(solution.view()).view()) * exact(matrix.view());
-    assert_close(&restored, &exact(right.view()), 1e-5);
+    for order in [40, 601] {
+        let matrix = linalg::gram(random(order, 2 * order, 5).view());
+        let right = random(400, order, 6);
+        let factor = Cholesky::new(linalg::widen(matrix.view())).unwrap();
+        let mut solution = linalg::widen(right.view());
+        factor.forward_rows(&mut solution).unwrap();
+        factor.backward_rows(&mut solution).unwrap();
+        let restored = exact(linalg::narrow(solution.view()).view()) * exact(matrix.view());
+        assert_close(&restored, &exact(right.view()), 1e-5);
+    }
 }
 
 #[test]
