@@ -14,7 +14,7 @@ const CELLS: usize = 1 << (32 - CELL_SHIFT);
 /// Edges compared at once.
 const WINDOW: usize = 4;
 /// The most edges whose tables are expected to stay in the cache.
-const CACHED_EDGES: usize = 1 << 17;
+const CACHED_EDGES: usize = 1 << 18;
 /// The most groups that scores are dealt into.
 const GROUPS: usize = 512;
 
