@@ -1,9 +1,11 @@
 //! Finds the region in which two images differ, although their contrast differs everywhere.
 
-use gaborface_dct::{DctError, DctNormaliser, DctParams, DctPlan};
+use std::io::{Write, stdout};
+
+use gaborface_dct::{DctNormaliser, DctParams, DctPlan};
 use gaborface_tensor::{Image, MatrixView, Size, simd};
 
-fn main() -> Result<(), DctError> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let size = Size::new(128, 160);
     let weave = |x: usize, y: usize| (x * y % 101) as f32;
     let original = Image::from_fn(size, weave);
@@ -20,7 +22,7 @@ fn main() -> Result<(), DctError> {
     let regions = known.chunks(plan.region_len()).zip(probe.chunks(plan.region_len()));
     let cosines: Vec<f32> = regions.map(|(a, b)| simd::dot(a, b) / simd::dot(a, a)).collect();
     for row in cosines.chunks(plan.grid().width) {
-        println!("{row:5.2?}");
+        writeln!(stdout(), "{row:5.2?}")?;
     }
     Ok(())
 }

@@ -1,15 +1,17 @@
 //! Shows which channel answers to a dark vertical line.
 
-use gaborface_gradient::{GradientError, GradientParams, GradientPlan, Order};
+use std::io::{Write, stdout};
+
+use gaborface_gradient::{GradientParams, GradientPlan, Order};
 use gaborface_tensor::{Image, Size};
 
-fn main() -> Result<(), GradientError> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let image = Image::from_fn(Size::new(3, 3), |x, _| if x == 1 { 0u8 } else { 200 });
     let params = GradientParams { order: Order::Lines, channels: 8, cell: 3 };
     let means = GradientPlan::new(params, image.size())?.extract(image.view())?;
     for (channel, mean) in means.iter().enumerate() {
         let kind = if channel < 4 { "dark" } else { "bright" };
-        println!("{kind:>6} line across {:>3}°: {mean:.1}", 45 * (channel % 4));
+        writeln!(stdout(), "{kind:>6} line across {:>3}°: {mean:.1}", 45 * (channel % 4))?;
     }
     Ok(())
 }

@@ -69,6 +69,19 @@ fn codes_match_the_definition_on_every_path() {
 }
 
 #[test]
+fn a_patch_full_of_ties_has_the_same_codes_on_every_processor() {
+    let patch = ["110121", "011112", "121101", "111011", "211110", "101211"];
+    let image = Image::from_fn(Size::new(6, 6), |x, y| patch[y].as_bytes()[x]);
+    let mut plan = plan(circle(16, 2.0), image.size());
+    for (name, arch) in simd::available() {
+        plan.arch = arch;
+        let codes = plan.codes(image.view()).unwrap();
+        let middle = codes.view().crop(2, 2, Size::new(2, 2)).unwrap().to_image();
+        assert_eq!(middle.as_slice(), [0x1f04, 0x179f, 0x77f9, 0xffff], "{name}");
+    }
+}
+
+#[test]
 fn flat_images_set_every_bit() {
     let size = Size::new(11, 11);
     for operator in

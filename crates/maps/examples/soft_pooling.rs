@@ -1,13 +1,15 @@
 //! A response that moves by one cell at a time passes smoothly between pooled cells.
 
-use gaborface_maps::{FeatureMaps, MapsError};
+use std::io::{Write, stdout};
+
+use gaborface_maps::FeatureMaps;
 use gaborface_tensor::Size;
 
-fn main() -> Result<(), MapsError> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     for place in 1..7 {
         let row: Vec<f32> = (0..8).map(|x| if x == place { 8.0 } else { 0.0 }).collect();
         let pooled = FeatureMaps::from_planes(&row, Size::new(8, 1))?.pooled_softly();
-        println!("at {place}: {:?}", pooled.as_slice());
+        writeln!(stdout(), "at {place}: {:?}", pooled.as_slice())?;
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Aligns a pattern lit evenly and from one side, and shows how normalising brings them together.
 
-use gaborface_preprocess::{Geometry, LightingParams, LightingPlan, PreprocessError, align};
+use std::io::{Write, stdout};
+
+use gaborface_preprocess::{Geometry, LightingParams, LightingPlan, align};
 use gaborface_tensor::{Eyes, Image, Point, Size, simd};
 
 fn correlation(a: &Image<f32>, b: &Image<f32>) -> f32 {
@@ -10,7 +12,7 @@ fn correlation(a: &Image<f32>, b: &Image<f32>) -> f32 {
     simd::dot(&a, &b) / a.len() as f32
 }
 
-fn main() -> Result<(), PreprocessError> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let size = Size::new(320, 320);
     let texture = |x: usize, y: usize| 1.0 + 0.3 * (x as f32 / 4.0).sin() * (y as f32 / 6.0).cos();
     let even = Image::from_fn(size, texture);
@@ -19,10 +21,10 @@ fn main() -> Result<(), PreprocessError> {
     let eyes = Eyes::new(Point::new(110.0, 120.0), Point::new(210.0, 130.0));
     let even = align(even.view(), eyes, &Geometry::SQUARE)?;
     let shaded = align(shaded.view(), eyes, &Geometry::SQUARE)?;
-    println!("correlation before: {:.2}", correlation(&even, &shaded));
+    writeln!(stdout(), "correlation before: {:.2}", correlation(&even, &shaded))?;
 
     let plan = LightingPlan::new(LightingParams::default(), even.size())?;
     let (even, shaded) = (plan.normalise(even.view())?, plan.normalise(shaded.view())?);
-    println!("correlation after:  {:.2}", correlation(&even, &shaded));
+    writeln!(stdout(), "correlation after:  {:.2}", correlation(&even, &shaded))?;
     Ok(())
 }
