@@ -55,13 +55,18 @@ impl CohortStats {
         self.deviation
     }
 
-    /// The normalised `score` between this face and `other`; exchanging them gives the same bits.
+    /// The normalised `cosine` between this face and `other`; exchanging them gives the same bits.
+    ///
+    /// It is the mean of their z-scores, but held below what either face scores with itself.
     #[inline(always)]
-    pub fn normalise(self, other: Self, score: f32) -> f32 {
-        0.5 * ((score - self.mean) / self.deviation + (score - other.mean) / other.deviation)
+    pub fn normalise(self, other: Self, cosine: f32) -> f32 {
+        let z_scores =
+            |cosine: f32| [self, other].map(|face| (cosine - face.mean) / face.deviation);
+        let ([first, second], [first_own, second_own]) = (z_scores(cosine), z_scores(1.0));
+        simd::smaller(simd::smaller(first_own, second_own) - (1.0 - cosine), 0.5 * (first + second))
     }
 
-    /// Normalises, in place, the `scores` between this face and each of `others`.
+    /// Normalises, in place, the cosines between this face and each of `others`.
     pub fn normalise_row(self, others: &[Self], scores: &mut [f32]) -> Result<(), FusionError> {
         error::exactly("scores", others.len(), scores.len())?;
         simd::vectorised(

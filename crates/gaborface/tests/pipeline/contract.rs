@@ -39,11 +39,9 @@ fn a_model_names_new_shots_and_survives_storage() {
 
 #[test]
 fn a_face_scores_highest_with_itself() {
-    each_recipe(|recipe, _, _| {
-        // The cohort of `best` needs more people than the other exams have.
-        let (training, labels) = faces(recipe, 0..if recipe.name == "best" { 40 } else { 6 }, 0..3);
-        let model = recipe.train(&training, &labels).unwrap();
-        let (faces, _) = faces(recipe, 100..112, 0..1);
+    each_recipe(|recipe, training, labels| {
+        let model = recipe.train(training, labels).unwrap();
+        let (faces, _) = faces(recipe, 100..106, 0..2);
         assert_eq!(best_matches(&scores(&model, &faces, &faces)), Vec::from_iter(0..faces.len()));
     });
 }
