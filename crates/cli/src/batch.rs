@@ -72,11 +72,8 @@ pub fn process<'a, T: Send>(
 ) -> impl Iterator<Item = Vec<(&'a Entry, T)>> {
     console.bar().show(Progress { stage: "photos", done: 0, total: entries.len() });
     entries.chunks(BATCH).map(move |batch| {
-        let outcomes = match batch {
-            // Outside the thread pool, the detector spreads one photo over all cores.
-            [entry] => vec![work(entry)],
-            _ => batch.par_iter().map(&work).inspect(|_| console.bar().step()).collect(),
-        };
+        let outcomes: Vec<_> =
+            batch.par_iter().map(&work).inspect(|_| console.bar().step()).collect();
         let reported = |(entry, outcome): (&'a Entry, Result<T>)| {
             Some((entry, outcome.map_err(|cause| console.fail(&entry.path, cause)).ok()?))
         };

@@ -7,6 +7,7 @@ use gaborface::{Eyes, Image, Point, Size};
 use gaborface_detect::{Bounds, Detection, Detector, DetectorParams, Photo as Frame};
 use gaborface_gallery::Portrait;
 use gaborface_io::{Entry, Photo, Reduced, Rgb, legible, to_grey};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::console::Console;
@@ -150,7 +151,7 @@ fn detect(detector: &Detector, photo: &Photo, choose: Choice) -> Result<Vec<Foun
         let portrait = Portrait::new(grey.view(), Some(eyes))?;
         Ok(Found { portrait, bounds: full.bounds, eyes: Some(eyes) })
     };
-    choose(detections, small.image.size())?.into_iter().map(found).collect()
+    choose(detections, small.image.size())?.into_par_iter().map(found).collect()
 }
 
 fn frame(image: &Image<Rgb>) -> Result<Frame<'_>> {
