@@ -73,7 +73,14 @@ def dct(image: Array) -> Work:
     return Work(lambda: blocks.astype(np.float32, order="C").reshape(-1, 64) @ basis)
 
 
-def detect(weights: str, photos: list[str]) -> Work:
+def detect(weights: str, image: Array) -> Work:
+    """The boxes, from one pass at the photo's own scale."""
+    colour = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
+    detector = cv2.FaceDetectorYN.create(weights, "", (image.shape[1], image.shape[0]), 0.7)
+    return Work(lambda: np.asarray(detector.detect(colour)[1])[:, :4])
+
+
+def detect_in_files(weights: str, photos: list[str]) -> Work:
     """Counts faces in one pass over each photo, with no refinement of the eyes."""
     detector = cv2.FaceDetectorYN.create(weights, "", (640, 480), 0.7)
 

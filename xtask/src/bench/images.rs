@@ -1,8 +1,9 @@
-//! Contests on one image: preprocessing, Gabor filters, the DCT and gradients.
+//! Contests on one image: preprocessing, Gabor filters, the DCT, gradients and detection.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gaborface::{Eyes, Geometry, LightingParams, Point, Size};
 use gaborface_dct::{DctParams, DctPlan};
+use gaborface_detect::{Detector, Photo};
 use gaborface_gabor::{Density, FeaturePlan, MapPlan, PoolPlan, Pooling, Scratch, Wavelet};
 use gaborface_gradient::{GradientParams, GradientPlan, Order};
 use gaborface_preprocess::LightingPlan;
@@ -108,4 +109,18 @@ pub fn gradients(contest: &mut Contest<'_>, size: Size) -> Result<()> {
     let params = GradientParams { order: Order::Edges, channels: 16, cell: 8 };
     let plan = GradientPlan::new(params, size)?;
     contest.time(|| Ok(plan.extract(image.view())?)).map(drop)
+}
+
+/// The box of the one face. We search a second, coarser scale too.
+pub fn detect(contest: &mut Contest<'_>, size: Size) -> Result<()> {
+    let weights = contest.options.detector.as_ref().context("this row needs --detector")?;
+    let grey = photo(size, 1, 1)?;
+    contest.enter(json!({"weights": weights}), &[Array::image("image", &grey)])?;
+    let bytes =
+        std::fs::read(weights).with_context(|| format!("cannot read {}", weights.display()))?;
+    let (detector, colour) = (Detector::new(&bytes)?, grey.view().map(|level| [level; 3]));
+    let photo = Photo::rgb(colour.as_slice().as_flattened(), size)?;
+    let boxes = contest.time(|| Ok(detector.detect(photo)?))?.into_iter().map(|face| face.bounds);
+    let corners = boxes.flat_map(|found| [found.x, found.y, found.width, found.height]);
+    contest.check(Same::Task(0.05), &Vec::from_iter(corners))
 }

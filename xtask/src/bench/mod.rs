@@ -22,6 +22,8 @@ use self::contest::Contest;
 use self::results::{Outcome, Results};
 use self::rows::Row;
 use crate::commands::work_folder;
+use crate::interrupt::uninterrupted;
+use crate::progress::tell;
 
 /// The options of `bench`.
 #[derive(Debug, Args)]
@@ -35,8 +37,8 @@ pub struct Options {
     /// A built gaborface, to add a row for each of its subcommands
     #[arg(long, value_name = "FILE", requires = "detector")]
     gaborface: Option<PathBuf>,
-    /// The detector's weights, for those rows
-    #[arg(long, value_name = "FILE", requires = "gaborface")]
+    /// The detector's weights, to add the row `detect`
+    #[arg(long, value_name = "FILE")]
     detector: Option<PathBuf>,
     /// Multiply the numbers of faces and scores by this, from 0.01 to 2
     #[arg(long, default_value_t = 1.0, value_name = "FACTOR")]
@@ -73,7 +75,7 @@ pub fn conduct(options: &Options) -> Result<String> {
     let program = std::env::current_exe()?;
     let (mut results, mut failed) = (Results::new(options.scale), Vec::new());
     for (index, row) in chosen.iter().enumerate() {
-        eprintln!("{}/{} {}", index + 1, chosen.len(), row.name);
+        tell(format_args!("{}/{} {}\n", index + 1, chosen.len(), row.name));
         let mut child = Command::new(&program);
         child.args(std::env::args_os().skip(1)).args(["--measure", row.name]);
         let output = child.stderr(Stdio::inherit()).output()?;
@@ -82,12 +84,15 @@ pub fn conduct(options: &Options) -> Result<String> {
         } else {
             failed.push(row.name);
         }
-        gaborface_io::write_file(out.join("results.json"), results.to_json()?)?;
-        gaborface_io::write_file(out.join("results.md"), results.table().to_markdown())?;
+        let texts =
+            [("results.json", results.to_json()?), ("results.md", results.table().to_markdown())];
+        for (name, text) in texts {
+            uninterrupted(|| gaborface_io::write_file(out.join(name), text))?;
+        }
     }
     let (failed, out) = (failed.join(", "), out.display());
     ensure!(failed.is_empty(), "these rows failed: {failed}. Any others are in {out}");
-    eprintln!("Wrote results.json and results.md in {out}");
+    tell(format_args!("Wrote results.json and results.md in {out}\n"));
     match (options.json, options.markdown) {
         (true, _) => results.to_json(),
         (_, true) => Ok(results.table().to_markdown()),
@@ -101,6 +106,7 @@ fn choose(options: &Options) -> Result<Vec<&'static Row>> {
     let groups = [
         (rows::MAIN, true),
         (rows::WIDE, options.wide),
+        (rows::DETECTION, options.detector.is_some()),
         (rows::PROCESSES, options.gaborface.is_some()),
     ];
     if chosen.is_empty() {

@@ -109,7 +109,7 @@ pub fn on_gallery(contest: &mut Contest<'_>, line: &str) -> Result<()> {
 }
 
 /// Our whole process, against a peer that is loaded already. Both must find as many faces.
-pub fn detect(contest: &mut Contest<'_>) -> Result<()> {
+pub fn detect_command(contest: &mut Contest<'_>) -> Result<()> {
     let desk = Desk::new(contest)?;
     contest.enter(json!({"weights": desk.weights, "photos": desk.photos}), &[])?;
     let faces = contest.time(|| desk.run("detect people"))?;

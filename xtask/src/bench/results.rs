@@ -34,7 +34,6 @@ pub struct Results {
     pub rows: Vec<Outcome>,
     scale: f64,
     instruction_set: &'static str,
-    imageproc: bool,
     version: &'static str,
 }
 
@@ -46,7 +45,6 @@ impl Results {
             rows: Vec::new(),
             scale,
             instruction_set: chosen.map_or("unknown", |(name, _)| name),
-            imageproc: cfg!(feature = "imageproc"),
             version: env!("CARGO_PKG_VERSION"),
         }
     }
@@ -83,12 +81,6 @@ impl Results {
         ));
         if self.scale != 1.0 {
             table.note(format!("Numbers of faces and scores are {} of those stated.", self.scale));
-        }
-        if !self.imageproc && self.rows.iter().any(|row| row.name == "lbp-3x3") {
-            table.note(
-                "imageproc is left out. To add it: cargo run --release -p xtask --features \
-                 imageproc -- bench lbp-3x3",
-            );
         }
         table
     }

@@ -9,10 +9,10 @@ use gaborface_gabor::Wavelet;
 use gaborface_lbp::Operator;
 
 use super::contest::Contest;
-use super::images::{align, dct, gabor, gabor_dense, gradients, lighting, pooled, resize};
+use super::images::{align, dct, detect, gabor, gabor_dense, gradients, lighting, pooled, resize};
 use super::learning::{kdcv_train, kpca, lda, llr, pca, roc};
 use super::models::{end_to_end, load, search, template, threads, train};
-use super::processes::{command, detect, on_gallery};
+use super::processes::{command, detect_command, on_gallery};
 use super::textures::{circle, lbp};
 
 /// Each peer's label, and its function in `xtask/peers`.
@@ -30,7 +30,7 @@ pub struct Row {
 
 /// The row of that name.
 pub fn named(name: &str) -> Result<&'static Row> {
-    let all = MAIN.iter().chain(WIDE).chain(PROCESSES);
+    let all = MAIN.iter().chain(WIDE).chain(DETECTION).chain(PROCESSES);
     all.clone().find(|row| row.name.eq_ignore_ascii_case(name)).with_context(|| {
         let names = Vec::from_iter(all.map(|row| row.name)).join(", ");
         format!("there is no row `{name}`; give any of: {names}")
@@ -66,11 +66,12 @@ const ALIGN: Peers = &[("OpenCV", "images.align")];
 const RESIZE: Peers = &[("OpenCV", "images.resize")];
 const DCT: Peers = &[("NumPy", "images.dct")];
 const DETECT: Peers = &[("OpenCV YuNet", "images.detect")];
+const DETECT_FILES: Peers = &[("OpenCV YuNet", "images.detect_in_files")];
 const LBPH: Peers = &[("OpenCV", "textures.opencv")];
 const LBP: Peers = &[LBPH[0], WIDE_LBP[0]];
 /// OpenCV would keep 2^P bins a cell.
 const WIDE_LBP: Peers = &[("scikit-image", "textures.scikit_image")];
-/// imageproc joins these if it is built.
+/// imageproc joins these, from Rust.
 const SQUARE: Peers = &[("OpenCV + NumPy", "textures.square")];
 const SEARCH: Peers = &[("OpenCV LBPH", "textures.search")];
 const SAMPLED: Peers = &[("SciPy FFT", "gabor.sampled")];
@@ -112,6 +113,7 @@ pub const WIDE: &[Row] = &[
     row("align-huge",       "step 10, from 4000×3000",     ONE, ALIGN,    |c| align(c, HUGE, 10.0)),
     row("resize-enlarge",   "92×112 to 128×128",           ONE, RESIZE,   |c| resize::<u8>(c, ORL, FACE)),
     row("resize-floats",    "the same in f32",             ONE, RESIZE,   |c| resize::<f32>(c, ORL, FACE)),
+    row("resize-vga",       "640×480 to 1000×700, f32",    ONE, RESIZE,   |c| resize::<f32>(c, VGA, Size::new(1000, 700))),
     row("resize-huge",      "4000×3000 to 640×480",        ONE, RESIZE,   |c| resize::<u8>(c, HUGE, VGA)),
     row("lbp-tiny",         "37×53",                       ONE, LBPH,     |c| lbp(c, TINY, circle(8, 2))),
     row("lbp-vga",          "640×480",                     ONE, LBPH,     |c| lbp(c, VGA, circle(8, 2))),
@@ -153,10 +155,17 @@ pub const WIDE: &[Row] = &[
     row("kdcv-threads",     "500 templates",               TWO, NONE,     |c| threads(c, "gabor-lbp", 500)),
 ];
 
+/// The rows that `--detector` adds.
+#[rustfmt::skip]
+pub const DETECTION: &[Row] = &[
+    row("detect",       "640×480",   ONE, DETECT, |c| detect(c, VGA)),
+    row("detect-small", "250×250",   ONE, DETECT, |c| detect(c, Size::new(250, 250))),
+];
+
 /// The rows that `--gaborface` adds.
 #[rustfmt::skip]
 pub const PROCESSES: &[Row] = &[
-    row("cli-detect",   "20 photos, refined",   ONE, DETECT, detect),
+    row("cli-detect",   "20 photos, refined",   ONE, DETECT_FILES, detect_command),
     row("cli-enroll",   "20 photos, new",       ALL, NONE, |c| command(c, "enroll new.db people")),
     row("cli-add",      "one more photo",       ALL, NONE, |c| on_gallery(c, "enroll gallery.db probe.jpg --name 0")),
     row("cli-identify", "one photo, 20 faces",  ALL, NONE, |c| on_gallery(c, "identify gallery.db probe.jpg")),

@@ -4,8 +4,9 @@
 //! pixels in each uniform bin, sorted.
 
 use anyhow::Result;
-use gaborface::Size;
+use gaborface::{Image, Size};
 use gaborface_lbp::{LbpParams, LbpPlan, Operator};
+use imageproc::local_binary_patterns::{count_transitions, local_binary_pattern};
 use serde_json::json;
 
 use super::contest::{Contest, Same};
@@ -19,7 +20,6 @@ pub const fn circle(points: u32, radius: u8) -> Operator {
 pub fn lbp(contest: &mut Contest<'_>, size: Size, operator: Operator) -> Result<()> {
     let image = photo(size, 1, 1)?;
     let radius = if let Operator::Circular { radius, .. } = operator { radius as u32 } else { 1 };
-    #[cfg(feature = "imageproc")]
     if operator == Operator::Square {
         enter_imageproc(contest, &image);
     }
@@ -40,9 +40,7 @@ fn sorted_shares(histograms: &[f32], bins: usize) -> Vec<f32> {
 }
 
 /// imageproc codes one pixel a call, and leaves the histograms to its caller.
-#[cfg(feature = "imageproc")]
-fn enter_imageproc(contest: &mut Contest<'_>, image: &gaborface::Image<u8>) {
-    use imageproc::local_binary_patterns::{count_transitions, local_binary_pattern};
+fn enter_imageproc(contest: &mut Contest<'_>, image: &Image<u8>) {
     const BINS: usize = 59;
 
     let (width, height) = (image.size().width as u32, image.size().height as u32);
