@@ -57,7 +57,7 @@ pub enum Error {
     },
     /// Training would not fit in this machine.
     #[error(
-        "training on {faces} faces needs about {:.1} GB but this machine or container has {:.1} GB; \
+        "training on {faces} faces needs about {:.1} GB but the limit here is {:.1} GB; \
          train on fewer faces",
         *needed as f64 / 1e9,
         *available as f64 / 1e9
@@ -67,7 +67,7 @@ pub enum Error {
         faces: usize,
         /// Estimated bytes.
         needed: u64,
-        /// The machine's bytes, or the container's if they are fewer.
+        /// The bytes that the machine, the container and any cap on address space allow.
         available: u64,
     },
     /// Templates do not have the form that this model makes.

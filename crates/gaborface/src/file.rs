@@ -9,8 +9,10 @@
 //! | 4 | the CRC-32 of everything before it |
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+
+use bincode::error::DecodeError;
 
 use crate::model::Stored;
 use crate::{Error, FileProblem, Model, Recipe, Result};
@@ -78,6 +80,25 @@ impl<W: Write> Write for Checksummed<W> {
     }
 }
 
+/// serde reads arrays a value at a time. Inlined, such a read is one load and not a call to `memcpy`.
+struct SmallReads<R>(BufReader<R>);
+
+impl<R: Read> Read for SmallReads<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.read(bytes)
+    }
+
+    #[inline(always)]
+    fn read_exact(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+        let Some(ready) = self.0.buffer().get(..bytes.len()) else {
+            return self.0.read_exact(bytes);
+        };
+        bytes.copy_from_slice(ready);
+        self.0.consume(bytes.len());
+        Ok(())
+    }
+}
+
 fn write(model: &Model, out: impl Write) -> Outcome<()> {
     let recipe = model.recipe().to_toml().map_err(io::Error::other)?;
     let mut out = BufWriter::with_capacity(BUFFER, Checksummed(out, Default::default()));
@@ -116,8 +137,18 @@ fn read(mut file: impl Read + Seek) -> Outcome<Model> {
     let mut body = BufReader::with_capacity(BUFFER, file.take(remaining));
     let text = io::read_to_string(body.by_ref().take(recipe_length)).map_err(|e| damaged(&e))?;
     let recipe = Recipe::from_toml(&text).map_err(|error| damaged(&error))?;
-    let stored: Stored = bincode::serde::decode_from_reader(&mut body, bincode::config::legacy())
-        .map_err(|error| damaged(&error))?;
+    let stored: Stored =
+        bincode::serde::decode_from_std_read(&mut SmallReads(body), bincode::config::legacy())
+            .map_err(|error| match error {
+                DecodeError::Io { inner, .. } if inner.kind() != io::ErrorKind::UnexpectedEof => {
+                    inner.into()
+                }
+                DecodeError::Io { .. } => {
+                    damaged(&"the length of an array exceeds the file's size")
+                }
+                DecodeError::OtherString(cause) => damaged(&cause),
+                _ => damaged(&"what it has learned is not in the form that its recipe needs"),
+            })?;
     Model::new(recipe, stored).map_err(|error| damaged(&error))
 }
 

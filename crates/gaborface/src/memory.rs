@@ -19,8 +19,18 @@ pub(crate) fn check(recipe: &Recipe, labels: &Labels, available: u64) -> Result<
     Ok(())
 }
 
-/// The machine's bytes, or the container's if they are fewer. No limit if the platform does not say.
+/// The bytes that this process may take. No limit if the platform does not say.
 pub(crate) fn available() -> u64 {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+        // The program, stacks and the allocator take address space too.
+        return (cap / 2).min(installed());
+    }
+    installed()
+}
+
+/// The machine's bytes, or the container's if they are fewer.
+fn installed() -> u64 {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let system = System::new_with_specifics(memory);
     match system.total_memory() {
