@@ -2,7 +2,7 @@
 //! within-class whitening.
 //!
 //! Samples are the rows of a matrix. Each method has a settings type whose `fit` returns a fitted
-//! type, and only that has `transform`. Large products are taken in `f32` and small factors in
+//! type, and only that has `transform`. Products are taken in `f32`, and systems are solved in
 //! `f64`; both run on rayon's current thread pool.
 //!
 //! | Want | Use |

@@ -233,11 +233,6 @@ impl<'a, T: Copy> MatrixView<'a, T> {
         Matrix { rows: rows.len(), cols: self.cols(), values }
     }
 
-    /// Copies the entries where the given rows and columns cross. Panics if one does not exist.
-    pub fn select(self, rows: &[usize], cols: &[usize]) -> Matrix<T> {
-        Matrix::from_fn(rows.len(), cols.len(), |row, col| self.row(rows[row])[cols[col]])
-    }
-
     /// A new matrix with `convert` applied to each entry.
     pub fn map<U: Copy>(self, convert: impl FnMut(T) -> U) -> Matrix<U> {
         Matrix { rows: self.rows(), cols: self.cols(), values: self.0.map(convert).into_vec() }

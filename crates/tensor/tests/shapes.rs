@@ -58,7 +58,6 @@ fn matrices_slice_select_and_join() {
     let matrix = Matrix::from_fn(3, 4, |row, col| 10 * row + col);
     let corner = matrix.view().slice_rows(1..3).slice_cols(2..4);
     assert_eq!(corner.transposed().as_slice(), [12, 22, 13, 23]);
-    assert_eq!(matrix.view().select(&[2, 0], &[1]).as_slice(), [21, 1]);
     let joined = Matrix::beside([corner, matrix.view().select_rows(&[2, 0]).view()]).unwrap();
     assert_eq!(joined.row(1), [22, 23, 0, 1, 2, 3]);
     assert!(Matrix::beside([corner, matrix.view()]).is_err());

@@ -2,7 +2,7 @@ use fastrand::Rng;
 use gaborface_fusion::{FusionError, Llr, LlrParams, Moments, ScoreFusion, ZScore};
 use gaborface_tensor::Matrix;
 
-use crate::{Gaussian, assert_close, face_like, verification_rate};
+use crate::{Gaussian, assert_close, columns, face_like, verification_rate};
 
 fn fit([genuine, impostor]: &[Matrix; 2]) -> Llr {
     LlrParams::default().fit(genuine.view(), impostor.view()).unwrap()
@@ -120,7 +120,7 @@ fn moments_gathered_in_parts_and_restricted_equal_those_of_the_subset() {
         moments.select(&[2, 0]).unwrap()
     });
     let restricted = LlrParams::default().fit_moments(&genuine, &impostor).unwrap();
-    let subset = train.map(|scores| scores.view().select(&Vec::from_iter(0..2500), &[2, 0]));
+    let subset = train.map(|scores| columns(&scores, &[2, 0]));
     let fused = |llr: Llr| llr.transform(subset[0].view()).unwrap();
     assert_close(&fused(restricted), &fused(fit(&subset)), 1e-3);
     assert!(matches!(genuine.select(&[2]), Err(FusionError::NoSuchClassifier { .. })));

@@ -62,3 +62,7 @@ fn assert_close(found: &[f32], expected: &[f32], tolerance: f32) {
     let close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
     assert!(close, "{found:?} is not {expected:?}");
 }
+
+fn columns(scores: &Matrix, kept: &[usize]) -> Matrix {
+    Matrix::from_fn(scores.rows(), kept.len(), |row, col| scores[(row, kept[col])])
+}

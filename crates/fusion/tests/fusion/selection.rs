@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use gaborface_fusion::{FusionError, LlrParams, Moments, Move, ScoreFusion, Sffs, Stop};
 
-use crate::{Gaussian, verification_rate};
+use crate::{Gaussian, columns, verification_rate};
 
 /// Classifier 0 is the best alone. 1 and 2 carry opposite noise, so together they are better
 /// still, and then 0 adds nothing.
@@ -12,11 +12,10 @@ fn planted_rates() -> impl Fn(&[usize]) -> Result<f64, FusionError> {
     let scores = [[1.6, 1.3, 1.3], [0.0; 3]]
         .map(|mean| Gaussian::new(&mean, mixing.as_flattened()).draw(5000, &mut rng));
     let moments = scores.each_ref().map(|scores| Moments::of(scores.view()).unwrap());
-    let pairs = Vec::from_iter(0..5000);
     move |subset| {
         let llr = LlrParams::default()
             .fit_moments(&moments[0].select(subset)?, &moments[1].select(subset)?)?;
-        let fused = |kind: usize| llr.transform(scores[kind].view().select(&pairs, subset).view());
+        let fused = |kind: usize| llr.transform(columns(&scores[kind], subset).view());
         let cost = 0.01 * subset.len() as f64;
         Ok(verification_rate([fused(0)?, fused(1)?]) - cost)
     }
