@@ -240,7 +240,7 @@ impl Trial {
     fn rectangle(&self, probes: &[usize], gallery: &[usize]) -> Pairing {
         let among = |all: &[usize], wanted: &[usize]| -> Vec<u8> {
             let wanted: HashSet<_> = wanted.iter().collect();
-            all.iter().map(|sample| wanted.contains(sample).into()).collect()
+            all.iter().map(|sample| u8::from(wanted.contains(sample))).collect()
         };
         let (rows, columns) = (among(&self.probes, probes), among(&self.gallery, gallery));
         Pairing::Mask(Matrix::from_fn(rows.len(), columns.len(), |row, col| {

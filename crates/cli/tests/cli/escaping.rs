@@ -1,6 +1,6 @@
 //! People's and files' names stay text wherever they are written.
 
-use crate::sandbox::{Sandbox, picture};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn labels_neither_compute_nor_command_a_terminal() {
@@ -29,7 +29,7 @@ fn labels_that_differ_by_a_slip_are_pointed_out() {
 fn a_files_name_forges_no_line_and_no_markup() {
     let sandbox = Sandbox::with_gallery(1, 1);
     let name = "<script>\nb.jpg\tAda\u{1b}[2J";
-    sandbox.save(name, &picture(0, 1));
+    sandbox.save(name, &crate::sandbox::picture(0, 1));
     sandbox.write(&format!("{name}.png"), "");
     let run = sandbox.run(&format!("identify g.db {name} {name}.png --aligned")).expect(2);
     assert!(run.out.starts_with("<script>\\nb.jpg\\tAda\\u{1b}[2J\tp0\t"), "{run:?}");
@@ -44,7 +44,7 @@ fn a_files_name_forges_no_line_and_no_markup() {
 #[test]
 fn a_photo_with_the_longest_name_gets_its_copy() {
     let (sandbox, name) = (Sandbox::with_gallery(1, 1), "a".repeat(255));
-    sandbox.save(&name, &picture(0, 1));
+    sandbox.save(&name, &crate::sandbox::picture(0, 1));
     sandbox.run(&format!("identify g.db {name} --aligned --draw out")).expect(0);
     assert_eq!(sandbox.files("out").len(), 1);
 }
