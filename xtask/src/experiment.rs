@@ -11,7 +11,6 @@ use gaborface_synth::{Person, Shot};
 
 use crate::cli::RunOptions;
 use crate::faces::Faces;
-use crate::interrupt::uninterrupted;
 use crate::measure::Scored;
 use crate::output::{Results, scores};
 use crate::progress::tell;
@@ -19,6 +18,7 @@ use crate::protocol::{Images, Protocol};
 use crate::recipes;
 use crate::run::{self, Keep};
 use crate::study::{self, Study};
+use gaborface_io::interrupt::uninterrupted;
 
 /// Does all that `options` ask of `protocol`, writes into `out`, and returns the text to print.
 ///

@@ -6,9 +6,6 @@ pub mod commands;
 pub mod crops;
 mod experiment;
 mod faces;
-// The command's own handling of Ctrl-C. Its package has no library to take it from.
-#[path = "../../crates/cli/src/interrupt.rs"]
-mod interrupt;
 mod measure;
 mod output;
 pub mod peers;

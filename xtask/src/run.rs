@@ -7,13 +7,13 @@ use gaborface::curvature::Selection;
 use gaborface::{Model, Note, Progress, Recipe, TrainOptions};
 
 use crate::faces::{Cast, Faces};
-use crate::interrupt::uninterrupted;
 use crate::measure::{Curves, Estimate, Scored};
 use crate::output::pictures::{self, Album};
 use crate::peers::opencv::Recogniser;
 use crate::progress::{StageTimes, Tracker};
 use crate::protocol::Protocol;
 use crate::scoring::Scorer;
+use gaborface_io::interrupt::uninterrupted;
 
 /// What to keep of a run, beyond its figures.
 pub struct Keep<'a> {

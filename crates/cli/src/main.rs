@@ -5,7 +5,6 @@ mod commands;
 mod console;
 mod draw;
 mod finder;
-mod interrupt;
 mod outputs;
 mod scoring;
 mod weights;
@@ -46,6 +45,6 @@ fn main() -> ExitCode {
     let console = Console::new(json);
     let outcome = command.run(&console);
     let status = console.finish(outcome);
-    interrupt::resume();
+    gaborface_io::interrupt::resume();
     status
 }

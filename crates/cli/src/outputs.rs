@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use gaborface_io::{AtomicFile, Entry, is_photo, legible};
 
-use crate::interrupt::uninterrupted;
+use gaborface_io::interrupt::uninterrupted;
 
 const SQLITE_MAGIC: [u8; 16] = *b"SQLite format 3\0";
 

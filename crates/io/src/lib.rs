@@ -19,6 +19,8 @@
 
 mod decode;
 mod error;
+#[cfg(feature = "interrupt")]
+pub mod interrupt;
 mod names;
 mod npy;
 mod photos;

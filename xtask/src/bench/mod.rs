@@ -22,8 +22,8 @@ use self::contest::Contest;
 use self::results::{Outcome, Results};
 use self::rows::Row;
 use crate::commands::work_folder;
-use crate::interrupt::uninterrupted;
 use crate::progress::tell;
+use gaborface_io::interrupt::uninterrupted;
 
 /// The options of `bench`.
 #[derive(Debug, Args)]

@@ -11,10 +11,10 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::json::object;
-use crate::interrupt::uninterrupted;
 use crate::protocol::Protocol;
 use crate::run::Run;
 use crate::study::Findings;
+use gaborface_io::interrupt::uninterrupted;
 
 /// Everything that one command has found so far.
 pub struct Results<'a> {

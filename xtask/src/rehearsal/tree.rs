@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::DISCLAIMER;
-use crate::interrupt::uninterrupted;
+use gaborface_io::interrupt::uninterrupted;
 
 const MARKER: &str = "REHEARSAL.txt";
 

@@ -10,7 +10,7 @@ use super::people::watched;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
 use crate::finder::FinderArgs;
-use crate::interrupt::uninterrupted;
+use gaborface_io::interrupt::uninterrupted;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -8,9 +8,9 @@ use serde_json::json;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
 use crate::finder::FinderArgs;
-use crate::interrupt::uninterrupted;
 use crate::outputs::Inputs;
 use crate::scoring;
+use gaborface_io::interrupt::uninterrupted;
 
 /// The curvature and σ / π of `--kind curvature`.
 const CURVED_WAVELET: (f64, f64) = (0.1, 1.0);

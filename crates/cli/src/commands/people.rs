@@ -8,7 +8,7 @@ use gaborface_gallery::{Gallery, Person};
 use serde_json::json;
 
 use crate::console::{Console, counted};
-use crate::interrupt;
+use gaborface_io::interrupt;
 
 /// Shows the progress of the gallery's changes. Ctrl-C during one has it undone, so that no journal
 /// is left beside the file.

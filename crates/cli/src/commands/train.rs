@@ -11,8 +11,8 @@ use super::info;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
 use crate::finder::FinderArgs;
-use crate::interrupt::uninterrupted;
 use crate::outputs::Inputs;
+use gaborface_io::interrupt::uninterrupted;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

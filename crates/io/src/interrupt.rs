@@ -1,4 +1,5 @@
-//! Ctrl-C and SIGTERM stop the command at once, except while that would leave a file behind.
+//! Ctrl-C and SIGTERM stop a program at once, except while that would leave a file behind. The
+//! first use installs handlers for both signals.
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
