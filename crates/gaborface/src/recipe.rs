@@ -90,7 +90,7 @@ impl Recipe {
     }
 
     /// Checks every setting, and that training on faces with these `labels` should fit in the
-    /// memory of this machine or container. Training does so too, but needs the faces first.
+    /// memory that this process may take. Training does so too, but needs the faces first.
     pub fn check_memory(&self, labels: &Labels) -> Result<()> {
         self.check()?;
         memory::check(self, labels, memory::available())
