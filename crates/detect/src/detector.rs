@@ -1,6 +1,6 @@
 use std::fmt;
 
-use gaborface_tensor::Eyes;
+use gaborface_tensor::{Eyes, Landmarks};
 
 use crate::network::Network;
 use crate::{DetectError, Detection, Face, Photo, refine, scan};
@@ -71,6 +71,15 @@ impl Detector {
     /// They are the pupils of an average face fitted to the eyes and the corners of the mouth. If
     /// the face is not seen again in close-up, that fit is to the detection's own points.
     pub fn refine(&self, photo: Photo<'_>, detection: &Detection) -> Result<Eyes, DetectError> {
+        Ok(self.landmarks(photo, detection)?.eyes)
+    }
+
+    /// The [refined](Self::refine) eyes, with the five points that they were fitted to.
+    pub fn landmarks(
+        &self,
+        photo: Photo<'_>,
+        detection: &Detection,
+    ) -> Result<Landmarks, DetectError> {
         if !detection.points.iter().all(|point| point.x.abs() < 1e9 && point.y.abs() < 1e9) {
             return Err(DetectError::Setting { name: "points", allowed: "positions in the photo" });
         }

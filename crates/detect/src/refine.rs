@@ -3,7 +3,7 @@
 //! The network's points are most repeatable on a large, level face, so it is shown such views, each
 //! with its mirror image, and the answers are averaged.
 
-use gaborface_tensor::{Eyes, Point, Size};
+use gaborface_tensor::{Eyes, Landmarks, Point, Size};
 
 use crate::canvas::Canvas;
 use crate::network::Network;
@@ -40,12 +40,13 @@ const AVERAGE_FACE: [(Point, f32); 5] = [
     (Point::new(0.403, 1.045), 1.0),
 ];
 
-pub(crate) fn refine(network: &Network, photo: Photo<'_>, mut points: Points) -> Eyes {
+pub(crate) fn refine(network: &Network, photo: Photo<'_>, mut points: Points) -> Landmarks {
     for round in &ROUNDS {
         points = round.look(network, photo, fit_face(points)).unwrap_or(points);
     }
     let face = fit_face(points);
-    Eyes::new(Point::new(-0.5, 0.0), Point::new(0.5, 0.0)).map(|eye| face.to_photo(eye))
+    let eyes = Eyes::new(Point::new(-0.5, 0.0), Point::new(0.5, 0.0)).map(|eye| face.to_photo(eye));
+    Landmarks { eyes, points: Some(points) }
 }
 
 impl Round {

@@ -104,3 +104,27 @@ impl Eyes {
         Self::new(transform(self.left), transform(self.right))
     }
 }
+
+/// What is known of where a face's parts lie: its eyes, and perhaps five points.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Landmarks {
+    /// The eyes to align by.
+    pub eyes: Eyes,
+    /// The eyes as seen, the tip of the nose and the corners of the mouth; of each pair, the one on
+    /// the image's left comes first. They tell how the head is turned.
+    pub points: Option<[Point; 5]>,
+}
+
+impl Landmarks {
+    /// The same landmarks in another frame, which must not be a mirror image.
+    pub fn map(self, transform: impl Fn(Point) -> Point) -> Self {
+        let points = self.points.map(|points| points.map(&transform));
+        Self { eyes: self.eyes.map(transform), points }
+    }
+}
+
+impl From<Eyes> for Landmarks {
+    fn from(eyes: Eyes) -> Self {
+        Self { eyes, points: None }
+    }
+}

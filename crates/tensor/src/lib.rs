@@ -24,7 +24,7 @@ mod matrix;
 pub mod simd;
 
 pub use error::ShapeError;
-pub use geometry::{Eyes, Point, Size};
+pub use geometry::{Eyes, Landmarks, Point, Size};
 pub use image::{Image, ImageView, Pixel};
 pub use labels::Labels;
 pub use matrix::{Matrix, MatrixView};
