@@ -6,10 +6,11 @@
 use std::fs::{self, OpenOptions};
 use std::io::ErrorKind;
 use std::path::Path;
-use std::time::Duration;
+use std::sync::Arc;
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use crate::watcher::Watcher;
 use crate::{Cause, Step, learning};
 
 /// The version of the gallery's schema that this build writes and reads.
@@ -20,20 +21,17 @@ const APPLICATION_ID: i32 = i32::from_be_bytes(*b"GbFc");
 /// Two templates of the recipe `quick` fill such a page.
 const PAGE_BYTES: i32 = 8192;
 
-/// Long enough for another process to relearn a very large gallery.
-const PATIENCE: Duration = Duration::from_secs(30 * 60);
-
 #[cfg(unix)]
 const OWNER_ONLY: u32 = 0o600;
 
-pub(crate) fn open(path: &Path) -> Step<Connection> {
+pub(crate) fn open(path: &Path, watcher: &Arc<Watcher>) -> Step<Connection> {
     if !path.try_exists()? {
         return Err(Cause::Missing);
     }
-    checked(connect(path)?, path)
+    checked(connect(path, watcher)?, path)
 }
 
-pub(crate) fn open_or_create(path: &Path) -> Step<Connection> {
+pub(crate) fn open_or_create(path: &Path, watcher: &Arc<Watcher>) -> Step<Connection> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, OWNER_ONLY);
@@ -42,21 +40,21 @@ pub(crate) fn open_or_create(path: &Path) -> Step<Connection> {
     {
         return Err(error.into());
     }
-    let mut connection = connect(path)?;
+    let mut connection = connect(path, watcher)?;
     if setting(&connection, "page_count")? == 0 {
         initialise(&mut connection, path)?;
     }
     checked(connection, path)
 }
 
-fn connect(path: &Path) -> Step<Connection> {
+fn connect(path: &Path, watcher: &Arc<Watcher>) -> Step<Connection> {
     if !fs::metadata(path)?.is_file() {
         return Err(Cause::NotAGallery);
     }
     // SQLite gives `:memory:` and `file:…` meanings of their own, but no absolute path.
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
-    connection.busy_timeout(PATIENCE)?;
+    let mut connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+    watcher.attend(&mut connection)?;
     connection.execute_batch("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")?;
     Ok(connection)
 }

@@ -9,7 +9,9 @@ use rusqlite::Connection;
 use crate::copies::{Copies, fingerprint};
 use crate::gallery::Watch;
 use crate::rows::{self, FaceId};
-use crate::{Error, Gallery, Portrait, Refusal, SearchParams, Step, learning, normalised_name};
+use crate::{
+    Cause, Error, Gallery, Portrait, Refusal, SearchParams, Step, learning, normalised_name,
+};
 
 /// What became of a face that was not refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,6 +36,14 @@ pub enum ModelChoice<'a> {
 
 type Outcomes = Vec<Result<Enrolled, Refusal>>;
 
+/// SQLite's limit on a row, less room for the other columns.
+const MOST_MODEL_BYTES: u64 = 1_000_000_000 - 32;
+
+/// Fails if no gallery can hold a model whose file has so many `bytes`.
+pub fn check_model_size(bytes: u64) -> Result<(), Cause> {
+    if bytes > MOST_MODEL_BYTES { Err(Cause::ModelTooLarge(bytes)) } else { Ok(()) }
+}
+
 impl Gallery {
     /// Adds faces under their names, in one transaction, and says what became of each. A face that
     /// is refused does not stop the others.
@@ -54,6 +64,7 @@ impl Gallery {
         let prepare = || {
             if let ModelChoice::Trained(model) = choice {
                 model.threshold(SearchParams::default().false_alarm_rate, 1)?;
+                check_model_size(model.to_bytes()?.len() as u64)?;
             }
             gather(&self.connection, faces)
         };

@@ -47,6 +47,12 @@ pub enum Cause {
         "cannot be read or written ({0}); check the folder, the permissions and the free space"
     )]
     Storage(String),
+    /// The model has this many bytes, which SQLite cannot store.
+    #[error(
+        "this model has {0} bytes, and a gallery holds one of under 1 GB (10⁹ bytes, SQLite's \
+         limit); train it on fewer photos, or with the recipe `best` or `quick`"
+    )]
+    ModelTooLarge(u64),
     /// There is nobody to search among.
     #[error("nobody is enrolled; add people with `gaborface enroll`")]
     Empty,

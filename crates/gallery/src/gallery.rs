@@ -1,11 +1,13 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, slice};
 
 use gaborface::{Model, Progress};
 use rusqlite::{Connection, TransactionBehavior};
 
 use crate::rows::{self, Record};
+use crate::watcher::Watcher;
 use crate::{Cause, Error, Step, database, learning, normalised_name};
 
 /// Reports progress, and fails if the change is to be abandoned.
@@ -15,7 +17,7 @@ pub(crate) type Watch<'a> = &'a dyn Fn(Progress) -> Step<()>;
 pub struct Gallery {
     pub(crate) connection: Connection,
     pub(crate) path: PathBuf,
-    watcher: Box<dyn Fn(Progress) -> ControlFlow<()> + Send>,
+    watcher: Arc<Watcher>,
 }
 
 /// Somebody who is enrolled.
@@ -39,23 +41,48 @@ pub struct Counts {
 impl Gallery {
     /// Opens a gallery that exists.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::new(path.as_ref(), database::open)
+        Self::open_watched(path, |_| ControlFlow::Continue(()))
     }
 
     /// Opens a gallery, or starts one where there is no file or an empty one.
     pub fn open_or_create(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::new(path.as_ref(), database::open_or_create)
+        Self::open_or_create_watched(path, |_| ControlFlow::Continue(()))
     }
 
-    fn new(path: &Path, connect: fn(&Path) -> Step<Connection>) -> Result<Self, Error> {
-        let connection = connect(path).map_err(|cause| cause.at(path))?;
-        Ok(Self { connection, path: path.into(), watcher: Box::new(|_| ControlFlow::Continue(())) })
+    /// [`open`](Self::open) and [`watch`](Self::watch), so that a wait to open it is reported too.
+    pub fn open_watched(
+        path: impl AsRef<Path>,
+        watcher: impl Fn(Progress) -> ControlFlow<()> + Send + 'static,
+    ) -> Result<Self, Error> {
+        Self::new(path.as_ref(), Watcher::new(watcher), database::open)
     }
 
-    /// Has `watcher` called as each change starts, goes on and ends. If it breaks, the change is
+    /// The same for [`open_or_create`](Self::open_or_create).
+    pub fn open_or_create_watched(
+        path: impl AsRef<Path>,
+        watcher: impl Fn(Progress) -> ControlFlow<()> + Send + 'static,
+    ) -> Result<Self, Error> {
+        Self::new(path.as_ref(), Watcher::new(watcher), database::open_or_create)
+    }
+
+    fn new(
+        path: &Path,
+        watcher: Arc<Watcher>,
+        connect: fn(&Path, &Arc<Watcher>) -> Step<Connection>,
+    ) -> Result<Self, Error> {
+        let connection = watcher.conclude(connect(path, &watcher));
+        Ok(Self {
+            connection: connection.map_err(|cause| cause.at(path))?,
+            path: path.into(),
+            watcher,
+        })
+    }
+
+    /// Has `watcher` called as each change starts, goes on and ends, and with the stage
+    /// [`WAITING`](crate::WAITING) while another process holds the file. If it breaks, the change is
     /// undone and fails with [`Cause::Interrupted`].
     pub fn watch(&mut self, watcher: impl Fn(Progress) -> ControlFlow<()> + Send + 'static) {
-        self.watcher = Box::new(watcher);
+        self.watcher.replace(Box::new(watcher));
     }
 
     /// Everyone who is enrolled, in order of name.
@@ -129,14 +156,15 @@ impl Gallery {
         })?;
         // Secure deletion misses the old copies of rows that once moved between pages.
         let rewritten = self.connection.execute_batch("VACUUM");
-        rewritten.map_err(|error| Cause::NotErased(error.to_string()).at(&self.path))?;
+        let rewritten = rewritten.map_err(|error| Cause::NotErased(error.to_string()));
+        self.watcher.conclude(rewritten).map_err(|cause| cause.at(&self.path))?;
         Ok(removed)
     }
 
     /// Runs `query` on one state of the file.
     pub(crate) fn read<T>(&self, query: impl FnOnce(&Connection) -> Step<T>) -> Result<T, Error> {
         let run = || query(&*self.connection.unchecked_transaction()?);
-        run().map_err(|cause| cause.at(&self.path))
+        self.watcher.conclude(run()).map_err(|cause| cause.at(&self.path))
     }
 
     /// Runs `edit` as the only writer, and keeps all of it or nothing.
@@ -144,10 +172,7 @@ impl Gallery {
         &mut self,
         edit: impl FnOnce(&Connection, Watch<'_>) -> Step<T>,
     ) -> Result<T, Error> {
-        let watch = |progress| match (self.watcher)(progress) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Cause::Interrupted),
-        };
+        let watch = |progress| self.watcher.report(progress);
         let run = || -> Step<T> {
             let db = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             watch(Progress { stage: "starting", done: 0, total: 1 })?;
@@ -156,11 +181,11 @@ impl Gallery {
             db.commit()?;
             Ok(value)
         };
-        run().map_err(|cause| {
+        let outcome = run().inspect_err(|_| {
             // After a failed write SQLite leaves its journal for the next reader to play back.
             rows::learned_at(&self.connection).ok();
-            cause.at(&self.path)
-        })
+        });
+        self.watcher.conclude(outcome).map_err(|cause| cause.at(&self.path))
     }
 }
 

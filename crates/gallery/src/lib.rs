@@ -38,15 +38,17 @@ mod name;
 mod portrait;
 mod rows;
 mod search;
+mod watcher;
 
 pub use database::SCHEMA_VERSION;
-pub use enroll::{Enrolled, ModelChoice};
+pub use enroll::{Enrolled, ModelChoice, check_model_size};
 pub use error::{Cause, Error, Refusal};
 pub use gaborface::{Basis, Eyes, Image, ImageView, Model, Point, Progress, Size, Threshold};
 pub use gallery::{Counts, Gallery, Person};
 pub use name::normalised_name;
 pub use portrait::Portrait;
 pub use search::{Candidate, Identification, Identifier, SearchParams};
+pub use watcher::WAITING;
 
 /// The outcome of a step on a gallery, before the file's name is added to its error.
 type Step<T> = Result<T, Cause>;
