@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gaborface::{Progress, Size};
 use gaborface_gallery::normalised_name;
-use gaborface_io::{Entry, Photos, legible};
+use gaborface_io::{Entry, Photos, has_annotated_name, legible};
 use rayon::prelude::*;
 
-use crate::console::Console;
+use crate::console::{Console, counted};
 
 /// Photos whose results are held at once. Each thread decodes only one at a time.
 const BATCH: usize = 64;
@@ -19,9 +19,27 @@ pub const PHOTOS_HELP: &str = "Image files; folders, with one subfolder for each
 
 /// The photos that `paths` stand for. Paths that yield none are reported.
 pub fn gather(paths: &[PathBuf], console: &Console) -> Vec<Entry> {
-    let Photos { entries, problems } = Photos::gather(paths);
+    reported(Photos::gather(paths), console)
+}
+
+/// The same, where the labels will be people's names.
+pub fn gather_people(paths: &[PathBuf], console: &Console) -> Vec<Entry> {
+    reported(Photos::gather_people(paths), console)
+}
+
+fn reported(Photos { entries, problems }: Photos, console: &Console) -> Vec<Entry> {
     problems.into_iter().for_each(|problem| console.fail(&problem.path, problem.cause));
-    entries
+    // `*.jpg` takes in the copies too. Given alone, they go on to be refused one by one.
+    let (copies, photos): (Vec<_>, Vec<_>) =
+        entries.into_iter().partition(|entry| has_annotated_name(&entry.path));
+    if photos.is_empty() {
+        return copies;
+    }
+    if !copies.is_empty() {
+        let count = counted(copies.len(), "file");
+        console.note(format_args!("left out {count} named *.faces.jpg, as --draw's copies are"));
+    }
+    photos
 }
 
 /// Reports and drops the photos that have no label, and warns of labels that look like slips.

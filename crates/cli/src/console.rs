@@ -47,6 +47,12 @@ impl Bar {
     pub fn step(&self) {
         self.0.inc(1);
     }
+
+    /// Writes a line above the bar.
+    pub fn tell(&self, text: &str) {
+        // If standard error is closed, there is nowhere to say so.
+        self.0.suspend(|| writeln!(io::stderr(), "{text}")).ok();
+    }
 }
 
 impl Console {
@@ -76,7 +82,7 @@ impl Console {
     }
 
     pub fn note(&self, text: impl Display) {
-        self.tell(&one_line(text));
+        self.bar.tell(&one_line(text));
     }
 
     pub fn warn(&self, text: impl Display) {
@@ -107,12 +113,7 @@ impl Console {
 
     fn error(&self, text: &str) {
         self.status.store(FAILED, Ordering::Relaxed);
-        self.tell(&format!("error: {text}"));
-    }
-
-    fn tell(&self, text: &str) {
-        // If standard error is closed, there is nowhere to say so.
-        self.bar.0.suspend(|| writeln!(io::stderr(), "{text}")).ok();
+        self.bar.tell(&format!("error: {text}"));
     }
 }
 
@@ -126,7 +127,7 @@ pub fn unless_pipe_is_closed(outcome: Result<()>) -> Result<()> {
 }
 
 /// Names may hold control codes, which a terminal would obey and a script would split on.
-fn one_line(text: impl Display) -> String {
+pub fn one_line(text: impl Display) -> String {
     escaped(text, |code| code.escape_debug().to_string())
 }
 

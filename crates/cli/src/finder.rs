@@ -101,6 +101,10 @@ impl Finder {
 
     fn faces(&self, entry: &Entry, choose: Choice) -> Result<Vec<Found>> {
         let photo = Photo::open(&entry.path).map_err(|error| error.cause)?;
+        ensure!(
+            !photo.is_annotated(),
+            "this is a copy that --draw wrote, or is named like one; use the original photo"
+        );
         if let (Some(detector), None) = (&self.detector, entry.eyes) {
             return detect(detector, &photo, choose);
         }
@@ -138,7 +142,7 @@ fn detect(detector: &Detector, photo: &Photo, choose: Choice) -> Result<Vec<Foun
     let grey = grey.map_err(|error| error.cause)?;
     ensure!(
         !detections.is_empty(),
-        "no face was found; use a photo in which one is upright and clear, or --aligned for a crop"
+        "no face was found; use a photo in which one is upright and clear"
     );
     let found = |detection: Detection| {
         let full = enlarged(detection, &small);

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod draw;
 mod finder;
+mod galleries;
 mod outputs;
 mod scoring;
 mod weights;

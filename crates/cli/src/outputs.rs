@@ -1,97 +1,63 @@
-//! Choosing and checking the paths that are written, so that nothing is lost.
+//! Checking and writing output files, so that nothing is lost.
 
-use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use gaborface_io::{AtomicFile, Entry, is_photo, legible};
-
+use anyhow::{Result, ensure};
 use gaborface_io::interrupt::uninterrupted;
+use gaborface_io::{AtomicFile, legible};
 
-const SQLITE_MAGIC: [u8; 16] = *b"SQLite format 3\0";
+/// Enough of a file to tell its kind by.
+const HEAD_BYTES: u64 = 1024;
 
-/// With its number and its ending, a copy's name fits the 255 bytes that file systems allow.
-const LONGEST_STEM: usize = 200;
+/// A kind of file that a command writes.
+pub struct Output {
+    what: &'static str,
+    /// Those that its name may have, if it has one; any if there are none.
+    extensions: &'static [&'static str],
+    /// How such a file starts, and something else in its head.
+    marks: [&'static str; 2],
+}
 
-/// The files that a command reads, by their real paths.
-pub struct Inputs(HashSet<PathBuf>);
+impl Output {
+    pub const MODEL: Self =
+        Self { what: "a model", extensions: &[], marks: ["gaborface model\n", ""] };
+    /// NumPy itself ends the description with `), }`.
+    pub const FEATURES: Self = Self {
+        what: "an array of features",
+        extensions: &["npy"],
+        marks: ["\u{FFFD}NUMPY", ")} "],
+    };
+    pub const EXPLANATION: Self = Self::page("a page of `explain`", "<title>How gaborface sees ");
+    pub const REPORT: Self = Self::page("a report of `eval`", "\"data:,\">\n<title>Scores in ");
 
-impl Inputs {
-    pub fn new<'a>(
-        paths: &'a [PathBuf],
-        entries: &'a [Entry],
-        others: impl IntoIterator<Item = Option<&'a Path>>,
-    ) -> Self {
-        let photos = paths.iter().chain(entries.iter().map(|entry| &entry.path));
-        let all = photos.map(PathBuf::as_path).chain(others.into_iter().flatten());
-        Self(all.filter_map(|path| path.canonicalize().ok()).collect())
+    const fn page(what: &'static str, title: &'static str) -> Self {
+        Self { what, extensions: &["html", "htm"], marks: ["<!DOCTYPE html>", title] }
     }
 
-    fn contains(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.0.contains(&real))
-    }
-
-    /// Fails, before any work is done, if `output` cannot or should not be written.
-    pub fn check_output(&self, output: &Path) -> Result<()> {
-        let name = legible(output);
-        ensure!(!self.contains(output), "{name} is one of the inputs; choose another output file");
-        uninterrupted(|| AtomicFile::create(output).map(drop))?;
-        // `--output *.jpg` takes the first photo for the output.
+    /// Fails, before any work is done, if `path` cannot be written, holds anything but an earlier
+    /// output of this kind, or is named as another format.
+    pub fn check(&self, path: &Path) -> Result<()> {
+        let (Self { what, extensions, marks: [start, mark] }, name) = (self, legible(path));
+        uninterrupted(|| AtomicFile::create(path).map(drop))?;
+        let mut head = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+        let head = String::from_utf8_lossy(&head);
         ensure!(
-            !output.exists() || !is_photo(output) && !is_database(output),
-            "{name} is a photo or a gallery, and would be lost; choose another output file"
+            !path.exists()
+                || matches!(read, Ok(0))
+                || head.starts_with(start) && head.contains(mark),
+            "{name} is not {what} that gaborface wrote, and would be lost; choose another output \
+             file, or remove this one"
         );
-        Ok(())
-    }
-}
-
-fn is_database(path: &Path) -> bool {
-    let mut start = [0; SQLITE_MAGIC.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == SQLITE_MAGIC
-}
-
-/// Names for annotated copies: all in one folder, all different, and none of them an input.
-pub struct CopyNames {
-    folder: PathBuf,
-    inputs: Inputs,
-    /// In lower case, as many file systems compare them.
-    taken: HashSet<String>,
-    /// The last number tried for each stem.
-    numbers: HashMap<String, usize>,
-}
-
-impl CopyNames {
-    pub fn new(folder: &Path, inputs: Inputs) -> Result<Self> {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", legible(folder)))?;
-        Ok(Self {
-            folder: folder.to_owned(),
-            inputs,
-            taken: HashSet::new(),
-            numbers: HashMap::new(),
-        })
-    }
-
-    pub fn next(&mut self, photo: &Path) -> PathBuf {
-        let mut stem = legible(photo.file_stem().unwrap_or_default());
-        stem.truncate(stem.floor_char_boundary(LONGEST_STEM));
-        let number = self.numbers.entry(stem.clone()).or_default();
-        loop {
-            *number += 1;
-            let name = match number {
-                1 => format!("{stem}.faces.jpg"),
-                _ => format!("{stem}-{number}.faces.jpg"),
-            };
-            let path = self.folder.join(&name);
-            // Writing to a link would replace the file that it points to.
-            let is_free = !path.is_symlink() && !self.inputs.contains(&path);
-            if is_free && self.taken.insert(name.to_lowercase()) {
-                return path;
-            }
+        if let (Some(given), [usual, ..]) = (path.extension(), extensions) {
+            ensure!(
+                extensions.iter().any(|extension| given.eq_ignore_ascii_case(extension)),
+                "{name}: {what} is written as .{usual} only; choose another output name that ends so"
+            );
         }
+        Ok(())
     }
 }
 

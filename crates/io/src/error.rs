@@ -107,6 +107,13 @@ pub enum Cause {
     /// A folder or a list yields no photo.
     #[error("holds no photos; give image files, a folder of them or a list of them")]
     NoPhotos,
+    /// A folder may be one person's, or may hold one subfolder for each person.
+    #[error(
+        "it is not clear whether this folder is one person or its subfolders are people; give the \
+         folder above it in the first case, and its subfolders (FOLDER/*) in the second, or a list \
+         with labels"
+    )]
+    AmbiguousFolder,
     /// The name of an image to save does not say which format is wanted.
     #[error("cannot tell which format to write; end the name with .jpg or .png")]
     OutputFormat,

@@ -1,5 +1,8 @@
-//! Ctrl-C and SIGTERM stop a program at once, except while that would leave a file behind. The
-//! first use installs handlers for both signals.
+//! Ctrl-C, SIGTERM and SIGHUP stop a program at once, except while that would leave a file behind.
+//!
+//! The first use installs handlers, but none for a signal that the program was started to ignore,
+//! as by `nohup`. Only Linux says which those are; elsewhere SIGHUP is left alone and the other two
+//! are caught.
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -21,7 +24,7 @@ impl State {
     /// A signal is recorded before it may kill, so [`postpone`] cannot miss one that is under way.
     fn install() -> Self {
         let state = Self::default();
-        for signal in [SIGINT, SIGTERM] {
+        for signal in signals() {
             flag::register_usize(signal, state.arrived.clone(), signal as usize)
                 .and_then(|_| flag::register_conditional_default(signal, state.is_fatal.clone()))
                 .expect("these signals can be caught");
@@ -30,11 +33,30 @@ impl State {
     }
 }
 
+fn signals() -> Vec<i32> {
+    #[cfg(target_os = "linux")]
+    if let Ok(status) = std::fs::read_to_string("/proc/self/status")
+        && let Some(mask) = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))
+        && let Ok(ignored) = u128::from_str_radix(mask.trim(), 16)
+    {
+        let is_heeded = |signal: &i32| ignored >> (signal - 1) & 1 == 0;
+        return [SIGINT, SIGTERM, signal_hook::consts::SIGHUP]
+            .into_iter()
+            .filter(is_heeded)
+            .collect();
+    }
+    vec![SIGINT, SIGTERM]
+}
+
+/// Whether a signal is waiting for [`resume`].
+pub fn is_pending() -> bool {
+    STATE.get().is_some_and(|state| state.arrived.load(SeqCst) != 0)
+}
+
 /// Makes signals wait for [`resume`]. Returns whether one has arrived.
 pub fn postpone() -> bool {
-    let state = STATE.get_or_init(State::install);
-    state.is_fatal.store(false, SeqCst);
-    state.arrived.load(SeqCst) != 0
+    STATE.get_or_init(State::install).is_fatal.store(false, SeqCst);
+    is_pending()
 }
 
 /// Ends the process if a signal is waiting. It dies of that signal, so a shell's loop stops too.

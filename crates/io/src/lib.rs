@@ -17,6 +17,7 @@
 //! # Ok::<(), gaborface_io::Error>(())
 //! ```
 
+mod annotated;
 mod decode;
 mod error;
 #[cfg(feature = "interrupt")]
@@ -27,6 +28,7 @@ mod photos;
 mod text;
 mod write;
 
+pub use annotated::{AnnotatedCopy, AnnotatedFolder, has_annotated_name};
 pub use decode::{MAX_PIXELS, Photo, Reduced, Rgb, read_grey, read_rgb, to_grey};
 pub use error::{Cause, Error};
 pub use names::legible;

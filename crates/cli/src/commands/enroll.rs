@@ -1,16 +1,15 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use gaborface::Model;
-use gaborface_gallery::{Counts, Enrolled, Gallery, ModelChoice, normalised_name};
+use gaborface_gallery::{Counts, Enrolled, ModelChoice, check_model_size, normalised_name};
 use gaborface_io::legible;
 use serde_json::json;
 
-use super::people::watched;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
 use crate::finder::FinderArgs;
-use gaborface_io::interrupt::uninterrupted;
+use crate::galleries;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -40,13 +39,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let model = self.model.as_ref().map(Model::load).transpose()?;
+        let model = self.model.as_deref().map(storable_model).transpose()?;
         let choice = match &model {
             Some(model) => ModelChoice::Trained(model),
             None if self.learn => ModelChoice::Learn,
             None => ModelChoice::Keep,
         };
-        let mut entries = batch::gather(&self.photos, console);
+        let gather = if self.name.is_some() { batch::gather } else { batch::gather_people };
+        let mut entries = gather(&self.photos, console);
         if self.name.is_some() {
             entries.iter_mut().for_each(|entry| entry.label.clone_from(&self.name));
         }
@@ -58,10 +58,7 @@ impl Args {
         let found = batch::process(&entries, console, |entry| finder.subject(entry));
         let mut found = found.flatten().peekable();
         ensure!(found.peek().is_some() || self.photos.is_empty(), "no photo could be enrolled");
-        // Opening a gallery that exists may wait for another process, which Ctrl-C must cut short.
-        let open = || Gallery::open_or_create(&self.gallery);
-        let is_new = !self.gallery.metadata().is_ok_and(|file| file.len() > 0);
-        let mut gallery = watched(if is_new { uninterrupted(open) } else { open() }?, console);
+        let mut gallery = galleries::open_or_create(&self.gallery, console)?;
         let mut offered = Vec::new();
         let faces = found.map(|(entry, face)| {
             offered.push((entry, face.crop_size()));
@@ -91,4 +88,10 @@ impl Args {
             json!({"added": added, "already": already, "photos": photos, "people": people});
         console.row(&[&text], object)
     }
+}
+
+fn storable_model(path: &Path) -> Result<Model> {
+    check_model_size(path.metadata().map_or(0, |file| file.len()))
+        .with_context(|| legible(path))?;
+    Ok(Model::load(path)?)
 }

@@ -6,7 +6,7 @@ use gaborface_report::{Cell, Plot, Report, Table};
 use serde_json::json;
 
 use crate::console::Console;
-use crate::outputs::{self, Inputs};
+use crate::outputs::{self, Output};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -32,8 +32,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         if let Some(report) = &self.report {
-            let inputs = Inputs::new(&[], &[], [Some(self.scores.as_path()), self.mask.as_deref()]);
-            inputs.check_output(report)?;
+            Output::REPORT.check(report)?;
         }
         let summary = Summary::of_file(&self.scores, self.mask.as_deref(), self.distance)?;
         let (genuine, impostor) = (summary.roc.genuine_count(), summary.roc.impostor_count());

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
 use crate::finder::FinderArgs;
-use crate::outputs::Inputs;
+use crate::outputs::Output;
 use crate::scoring;
 use gaborface_io::interrupt::uninterrupted;
 
@@ -97,6 +97,7 @@ impl Rows {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
+        Output::FEATURES.check(&self.output)?;
         let (recipe, rows) = match self.kind {
             Some(kind) => kind.rows()?,
             None => {
@@ -105,8 +106,6 @@ impl Args {
             }
         };
         let entries = batch::gather(&self.photos, console);
-        let others = [self.model.as_deref(), self.faces.weights_file()];
-        Inputs::new(&self.photos, &entries, others).check_output(&self.output)?;
         let finder = self.faces.finder(&entries, console)?;
 
         let mut array = uninterrupted(|| NpyWriter::create(&self.output, rows.length()))?;

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use gaborface::Threshold;
 use gaborface_gallery::{Candidate, Gallery, Identification, SearchParams};
-use gaborface_io::{encode_rgb, legible, read_rgb};
+use gaborface_io::{AnnotatedCopy, AnnotatedFolder, legible, read_rgb};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -11,8 +11,8 @@ use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, unless_pipe_is_closed};
 use crate::draw::{BLUE, Canvas, ORANGE};
 use crate::finder::{FinderArgs, Found};
-use crate::outputs::{self, CopyNames, Inputs};
 use crate::scoring::{self, RateArgs};
+use crate::{galleries, outputs};
 
 const UNKNOWN: &str = "unknown";
 
@@ -35,7 +35,7 @@ pub struct Args {
     top: usize,
     #[command(flatten)]
     rate: RateArgs,
-    /// Put copies with boxes and names in this folder, as PHOTO.faces.jpg
+    /// Put copies with boxes and names in this folder, as FOLDER/PHOTO.faces.jpg
     #[arg(long, value_name = "DIR")]
     draw: Option<PathBuf>,
     #[command(flatten)]
@@ -50,14 +50,13 @@ type Named<'a> = (&'a Found, Identification<'a>);
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let gallery = Gallery::open(&self.gallery)?;
+        let gallery = galleries::open(&self.gallery, console)?;
         let params = SearchParams { false_alarm_rate: self.rate.far, top: self.top };
         let identifier = gallery.identifier(params)?;
         let threshold = identifier.threshold();
         let entries = batch::gather(&self.photos, console);
         let finder = self.faces.finder(&entries, console)?;
-        let inputs = || Inputs::new(&self.photos, &entries, [Some(self.gallery.as_path())]);
-        let mut copy_names = self.draw.map(|dir| CopyNames::new(&dir, inputs())).transpose()?;
+        let mut copies = self.draw.map(AnnotatedFolder::create).transpose()?;
         if !entries.is_empty() {
             scoring::announce(threshold, self.rate.far, console);
         }
@@ -65,7 +64,7 @@ impl Args {
         for photos in batch::process(&entries, console, |entry| finder.all_faces(entry)) {
             let probes = photos.iter().flat_map(|(_, faces)| faces).map(|face| &face.portrait);
             let mut verdicts = identifier.identify_all(&probes.collect::<Vec<_>>()).into_iter();
-            let mut drawings = Vec::new();
+            let mut results = Vec::new();
             for (entry, faces) in &photos {
                 let mut named = Vec::new();
                 for (face, verdict) in faces.iter().zip(&mut verdicts) {
@@ -74,19 +73,22 @@ impl Args {
                         Err(refusal) => console.fail(&entry.path, refusal),
                     }
                 }
+                let place = copies.as_mut().map(|folder| folder.reserve(&entry.path));
+                results.push((&entry.path, named, place));
+            }
+            let drawn = results.into_par_iter().map(|(photo, named, place)| {
+                let copy = place.map(|place| draw(photo, &named, place?));
+                let copy = copy.and_then(|copy| copy.map_err(|why| console.fail(photo, why)).ok());
+                (photo, named, copy)
+            });
+            for (photo, named, copy) in drawn.collect::<Vec<_>>() {
                 for face in &named {
-                    warn_of_copy(&gallery, &entry.path, face, console)?;
-                    let printed = print(&entry.path, face, threshold, console);
+                    warn_of_copy(&gallery, photo, face, console)?;
+                    let printed = print(photo, copy.as_deref(), face, threshold, console);
                     // The copies are still wanted when nobody reads the lines.
-                    if copy_names.is_some() { unless_pipe_is_closed(printed) } else { printed }?;
-                }
-                if let Some(names) = &mut copy_names {
-                    drawings.push((&entry.path, named, names.next(&entry.path)));
+                    if copies.is_some() { unless_pipe_is_closed(printed) } else { printed }?;
                 }
             }
-            drawings.into_par_iter().for_each(|(photo, named, copy)| {
-                draw(photo, &named, &copy).unwrap_or_else(|error| console.fail(photo, error));
-            });
         }
         Ok(())
     }
@@ -108,7 +110,13 @@ fn warn_of_copy(
     Ok(())
 }
 
-fn print(path: &Path, named: &Named<'_>, threshold: Threshold, console: &Console) -> Result<()> {
+fn print(
+    path: &Path,
+    copy: Option<&Path>,
+    named: &Named<'_>,
+    threshold: Threshold,
+    console: &Console,
+) -> Result<()> {
     let (face, Identification { name, candidates }) = named;
     let listed: Vec<String> = candidates
         .iter()
@@ -122,10 +130,13 @@ fn print(path: &Path, named: &Named<'_>, threshold: Threshold, console: &Console
     object["threshold"] = json!(threshold.score);
     object["calibrated"] = json!(scoring::is_calibrated(threshold));
     object["candidates"] = candidates.iter().map(candidate).collect::<Value>();
+    if let Some(copy) = copy {
+        object["copy"] = json!(legible(copy));
+    }
     console.row(&fields, object)
 }
 
-fn draw(photo: &Path, faces: &[Named<'_>], copy: &Path) -> Result<()> {
+fn draw(photo: &Path, faces: &[Named<'_>], copy: AnnotatedCopy) -> Result<PathBuf> {
     let mut canvas = Canvas(read_rgb(photo).map_err(|error| error.cause)?);
     let colour = |verdict: &Identification<'_>| verdict.name.map_or(ORANGE, |_| BLUE);
     for (face, verdict) in faces {
@@ -135,5 +146,6 @@ fn draw(photo: &Path, faces: &[Named<'_>], copy: &Path) -> Result<()> {
     for (face, verdict) in faces {
         canvas.label(face.bounds, verdict.name.unwrap_or(UNKNOWN), colour(verdict));
     }
-    outputs::write(copy, encode_rgb(copy, canvas.0.view())?)
+    outputs::write(&copy.path, copy.encode(canvas.0.view())?)?;
+    Ok(copy.path)
 }

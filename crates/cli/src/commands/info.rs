@@ -6,7 +6,7 @@ use gaborface_gallery::{Cause, Counts, Gallery, SearchParams};
 use serde_json::{Map, Value, json};
 
 use crate::console::Console;
-use crate::scoring;
+use crate::{galleries, scoring};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -26,7 +26,7 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let (model, gallery) = match Model::load(&self.file) {
             Err(Error::File { problem: FileProblem::NotAModel, .. }) => {
-                let gallery = checked_gallery(&self.file)?;
+                let gallery = checked_gallery(&self.file, console)?;
                 (gallery.model()?, Some(gallery))
             }
             model => (model?, None),
@@ -47,8 +47,8 @@ impl Args {
     }
 }
 
-fn checked_gallery(path: &Path) -> Result<Gallery> {
-    let gallery = match Gallery::open(path) {
+fn checked_gallery(path: &Path, console: &Console) -> Result<Gallery> {
+    let gallery = match Gallery::open_watched(path, galleries::watcher(path, console)) {
         Err(error) if matches!(error.cause, Cause::NotAGallery | Cause::Missing) => bail!(
             "{}: this is neither a model nor a gallery; `train` and `enroll` make those",
             path.display()

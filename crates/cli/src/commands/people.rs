@@ -1,25 +1,13 @@
 //! Listing, renaming and removing the people of a gallery.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gaborface_gallery::{Gallery, Person};
+use gaborface_gallery::Person;
 use serde_json::json;
 
 use crate::console::{Console, counted};
-use gaborface_io::interrupt;
-
-/// Shows the progress of the gallery's changes. Ctrl-C during one has it undone, so that no journal
-/// is left beside the file.
-pub fn watched(mut gallery: Gallery, console: &Console) -> Gallery {
-    let bar = console.bar().clone();
-    gallery.watch(move |progress| {
-        bar.show(progress);
-        if interrupt::postpone() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    gallery
-}
+use crate::galleries;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gaborface list family.db")]
@@ -30,7 +18,7 @@ pub struct List {
 
 impl List {
     pub fn run(self, console: &Console) -> Result<()> {
-        let people = Gallery::open(self.gallery)?.people()?;
+        let people = galleries::open(&self.gallery, console)?.people()?;
         if people.is_empty() {
             console.note("nobody is enrolled");
         }
@@ -56,7 +44,7 @@ pub struct Rename {
 impl Rename {
     pub fn run(self, console: &Console) -> Result<()> {
         let Self { gallery, old, new } = self;
-        watched(Gallery::open(gallery)?, console).rename(&old, &new)?;
+        galleries::open(&gallery, console)?.rename(&old, &new)?;
         console.row(&[&format!("renamed {old} to {new}")], json!({"old": old, "new": new}))
     }
 }
@@ -73,7 +61,7 @@ pub struct Remove {
 
 impl Remove {
     pub fn run(self, console: &Console) -> Result<()> {
-        let mut gallery = watched(Gallery::open(self.gallery)?, console);
+        let mut gallery = galleries::open(&self.gallery, console)?;
         let photos = gallery.remove(&self.names)?;
         if !gallery.learns()? {
             console.warn(

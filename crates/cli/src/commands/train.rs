@@ -11,7 +11,7 @@ use super::info;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
 use crate::finder::FinderArgs;
-use crate::outputs::Inputs;
+use crate::outputs::Output;
 use gaborface_io::interrupt::uninterrupted;
 
 #[derive(clap::Args)]
@@ -46,9 +46,8 @@ struct Sample {
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         let recipe = recipe(&self.recipe)?;
-        let mut entries = batch::gather(&self.photos, console);
-        let others = [Some(self.recipe.as_path()), self.faces.weights_file()];
-        Inputs::new(&self.photos, &entries, others).check_output(&self.output)?;
+        Output::MODEL.check(&self.output)?;
+        let mut entries = batch::gather_people(&self.photos, console);
         let remedy = "give a folder with one subfolder for each person, or a list with labels";
         batch::keep_labelled(&mut entries, remedy, console);
         let offered = Labels::new(entries.iter().map(|entry| &entry.label));

@@ -36,7 +36,9 @@ fn replay(photo: impl Fn(usize, usize) -> Vec<u8>, adapt: impl Fn(&str, &mut Com
         );
     }
     assert_eq!(sandbox.run("list family.db").out, "Ada\t2 photos\nCyrus\t2 photos\n");
-    for output in ["named/beach.faces.jpg", "why.html", "faces.model", "lbp.npy", "scores.html"] {
+    for output in
+        ["named/holiday/beach.faces.jpg", "why.html", "faces.model", "lbp.npy", "scores.html"]
+    {
         assert!(sandbox.path(output).is_file(), "{output}");
     }
 }

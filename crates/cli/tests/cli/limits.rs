@@ -18,3 +18,11 @@ fn a_training_set_beyond_memory_is_refused_before_any_photo_is_read() {
     // Without --aligned, this would fail for want of a detector if it got that far.
     sandbox.run("train list --recipe gabor-lbp -o m").expect(2).says(&["300000 faces", "GB"]);
 }
+
+#[test]
+fn a_model_beyond_a_gallerys_limit_is_refused_before_it_is_read() {
+    let sandbox = Sandbox::with_people(1, 1);
+    std::fs::File::create(sandbox.path("m")).unwrap().set_len(1_000_000_001).unwrap();
+    sandbox.run("enroll g.db people --model m").expect(2).says(&["m: ", "1000000001", "1 GB"]);
+    assert_eq!(sandbox.files(""), ["m", "people"]);
+}

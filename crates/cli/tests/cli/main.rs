@@ -2,6 +2,7 @@
 
 mod download;
 mod escaping;
+mod folders;
 mod guide;
 mod limits;
 mod naming;
@@ -10,3 +11,5 @@ mod processes;
 mod real;
 mod sandbox;
 mod training;
+#[cfg(target_os = "linux")]
+mod waiting;

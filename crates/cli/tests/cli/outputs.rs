@@ -24,38 +24,77 @@ fn features_are_the_librarys_in_the_order_printed() {
 }
 
 #[test]
-fn no_output_replaces_an_input_a_photo_or_a_gallery() {
+fn an_output_replaces_only_an_earlier_one_of_its_own_kind() {
     let sandbox = Sandbox::with_gallery(2, 1);
-    sandbox.write("list.csv", "people/p0/0.pgm;Ada\n");
-    sandbox.write("a.HEIC", "\0\0\0\x18ftypheic");
-    for (arguments, victim) in [
-        ("features people --aligned --output", "a.HEIC"),
-        ("features list.csv --aligned --output", "people/../list.csv"),
-        ("features people/p0 --aligned --output", "people/p1/0.pgm"),
-        ("train people --aligned --recipe quick --output", "g.db"),
-        ("explain people/p0/0.pgm --aligned --output", "people/p0/0.pgm"),
-        ("eval list.csv --report", "list.csv"),
-    ] {
-        let before = sandbox.read(victim);
-        sandbox.run(&format!("{arguments} {victim}")).expect(2).says(&["another output"]);
-        assert!(sandbox.read(victim) == before);
+    sandbox.write("scores", "ada ada 1 0.9\nbo ada 1 0.1\n");
+    let writers = [
+        ("features people --aligned --output", "features"),
+        ("train people --aligned --recipe quick --output", "model"),
+        ("explain people/p0/0.pgm --aligned --output", "why.html"),
+        ("eval scores --report", "report.html"),
+    ];
+    for (arguments, output) in writers {
+        // As `mktemp` leaves it.
+        sandbox.write(output, "");
+        (0..2).for_each(|_| drop(sandbox.run(&format!("{arguments} {output}")).expect(0)));
     }
+    sandbox.write("index.html", "<!DOCTYPE html>\n<title>Scores in the cup</title>");
+    sandbox.write("mine.npy", b"\x93NUMPY\x01\0v\0{'descr': '<f4', 'shape': (0, 2), }  \n");
+    let others = ["index.html", "mine.npy", "scores", "g.db", "people/p0/0.pgm"];
+    for (arguments, own) in writers {
+        let victims = writers.iter().map(|writer| writer.1).chain(others);
+        for victim in victims.filter(|&victim| victim != own) {
+            let before = sandbox.read(victim);
+            sandbox.run(&format!("{arguments} {victim}")).expect(2).says(&["would be lost"]);
+            assert!(sandbox.read(victim) == before);
+        }
+    }
+    sandbox.run("eval scores --report fig.pdf").expect(2).says(&["fig.pdf", ".html"]);
+    sandbox.run("features people --aligned -o f.csv").expect(2).says(&["f.csv", ".npy"]);
+    assert!(!sandbox.path("fig.pdf").exists() && !sandbox.path("f.csv").exists());
 }
 
 #[test]
-fn drawn_copies_never_clash_with_each_other_or_an_input() {
+fn drawn_copies_keep_their_folders_and_replace_only_their_own_earlier_selves() {
     let sandbox = Sandbox::with_gallery(2, 1);
-    sandbox.save("out/0.faces.jpg", &stranger());
-    let input = sandbox.read("out/0.faces.jpg");
-    sandbox.run("identify g.db people out --aligned --draw out").expect(0);
-    let expected = ["0-2.faces.jpg", "0-3.faces.jpg", "0.faces.faces.jpg", "0.faces.jpg"];
-    assert_eq!(sandbox.files("out"), expected);
-    assert!(sandbox.read("out/0.faces.jpg") == input);
+    let copy_of = |photo: &str| {
+        let run = sandbox.run(&format!("identify g.db {photo} --aligned --draw out --json"));
+        run.expect(0).object()["copy"].as_str().unwrap().replace('\\', "/")
+    };
+    sandbox.save("2019/IMG_1.jpg", &picture(0, 1));
+    sandbox.save("2020/IMG_1.jpg", &stranger());
+    sandbox.save("2020/IMG_1.png", &picture(1, 1));
+    sandbox.write("out/2019/IMG_1.faces.jpg", "somebody's own");
+    let copies =
+        ["out/2019/IMG_1-2.faces.jpg", "out/2020/IMG_1.faces.jpg", "out/2020/IMG_1-2.faces.jpg"];
+    for _ in 0..2 {
+        assert_eq!(["2019", "2019/../2020/IMG_1.jpg", "2020/IMG_1.png"].map(copy_of), copies);
+    }
+    assert_eq!(sandbox.tree("out").len(), 4);
+    assert_eq!(sandbox.read("out/2019/IMG_1.faces.jpg"), b"somebody's own");
 
     let corner = |name| gaborface_io::read_rgb(sandbox.path(name)).unwrap().view().at(1, 1);
-    let ([r, _, b], [stranger_r, _, stranger_b]) =
-        (corner("out/0-2.faces.jpg"), corner("out/0.faces.faces.jpg"));
+    let [[r, _, b], [stranger_r, _, stranger_b], _] = copies.map(corner);
     assert!(b > r && stranger_r > stranger_b);
+}
+
+#[test]
+fn drawn_copies_are_never_input() {
+    let sandbox = Sandbox::with_gallery(2, 1);
+    for _ in 0..2 {
+        let run = sandbox.run("identify g.db people --aligned --draw people").expect(0);
+        assert_eq!(run.out.lines().count(), 2);
+    }
+    let (photo, copy) = ("people/p0/0.pgm", "people/p0/0.faces.jpg");
+    let run = sandbox.run(&format!("identify g.db {photo} {copy} --aligned")).expect(0);
+    assert_eq!(run.says(&["left out 1 file"]).out.lines().count(), 1);
+
+    sandbox.write("renamed.jpg", sandbox.read(copy));
+    for copy in [copy, "renamed.jpg"] {
+        for arguments in ["enroll new.db --name Ada", &format!("verify {photo}")] {
+            sandbox.run(&format!("{arguments} {copy} --aligned")).expect(2).says(&["--draw wrote"]);
+        }
+    }
 }
 
 #[test]

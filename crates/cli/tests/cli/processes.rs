@@ -116,13 +116,13 @@ fn a_signal_while_copies_are_written_leaves_only_whole_ones() {
         std::fs::create_dir(sandbox.path("out")).unwrap();
         let identify = format!("identify g.db {}--aligned --draw out", "more ".repeat(5));
         let mut child = sandbox.command(&identify).spawn().unwrap();
-        while sandbox.files("out").is_empty() && child.try_wait().unwrap().is_none() {
+        while sandbox.tree("out").is_empty() && child.try_wait().unwrap().is_none() {
             sleep(Duration::from_micros(200));
         }
         signal(&sandbox, name, child);
-        for file in sandbox.files("out") {
+        for file in sandbox.tree("out") {
             assert!(file.ends_with(".faces.jpg"), "{file}");
-            gaborface_io::read_rgb(sandbox.path(&format!("out/{file}"))).unwrap();
+            gaborface_io::read_rgb(sandbox.path(&file)).unwrap();
         }
         std::fs::remove_dir_all(sandbox.path("out")).unwrap();
     }
@@ -144,5 +144,5 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
         assert!(!run.err.contains("error") && !run.err.contains("panic"), "{run:?}");
     }
     assert!(sandbox.path("f.npy").exists());
-    assert_eq!(sandbox.files("out").len(), 2);
+    assert_eq!(sandbox.tree("out").len(), 2);
 }

@@ -75,6 +75,14 @@ impl Sandbox {
         names
     }
 
+    /// The files at any depth below a folder, in order.
+    pub fn tree(&self, folder: &str) -> Vec<String> {
+        let paths = self.files(folder).into_iter().map(|name| format!("{folder}/{name}"));
+        let expand =
+            |path: String| if self.path(&path).is_dir() { self.tree(&path) } else { vec![path] };
+        paths.flat_map(expand).collect()
+    }
+
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -22,6 +22,7 @@ use self::colour::Colour;
 pub use self::colour::Rgb;
 pub(crate) use self::load::{sniff, start};
 use self::orient::Turn;
+use crate::annotated::{has_annotated_name, is_annotated};
 use crate::names::has_raw_name;
 use crate::{Cause, Error};
 
@@ -88,6 +89,11 @@ impl Photo {
     /// [`to_grey`] of the colour image equals [`grey`](Self::grey), and saves decoding twice.
     pub fn is_jpeg(&self) -> bool {
         matches!(self.header.codec, Codec::Jpeg)
+    }
+
+    /// Whether it has the name or the mark of an [`AnnotatedCopy`](crate::AnnotatedCopy).
+    pub fn is_annotated(&self) -> bool {
+        has_annotated_name(&self.path) || is_annotated(&self.bytes)
     }
 
     /// Decodes the image as grey. The colour planes of a JPEG are passed over.

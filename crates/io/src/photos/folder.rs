@@ -7,8 +7,8 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Entry, Photos, is_photo};
-use crate::Cause;
 use crate::names::{has_photo_name, legible};
+use crate::{Cause, has_annotated_name};
 
 /// Archivers and file servers keep previews in these, under the photos' own names.
 const PREVIEW_FOLDERS: [&str; 2] = ["__MACOSX", "@eaDir"];
@@ -21,8 +21,10 @@ pub(super) fn walk(root: &Path, photos: &mut Photos) {
             && found.path().canonicalize().is_ok_and(|target| real_root.starts_with(target))
     };
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    let wanted =
-        |found: &DirEntry| found.depth() == 0 || !(is_hidden(found.path()) || leads_back(found));
+    let wanted = |found: &DirEntry| {
+        let path = found.path();
+        found.depth() == 0 || !(is_hidden(path) || has_annotated_name(path) || leads_back(found))
+    };
 
     let mut seen = HashSet::new();
     for found in walk.filter_entry(wanted) {
@@ -54,7 +56,7 @@ fn is_litter(error: &walkdir::Error) -> bool {
     is_hidden(path) || path.is_symlink() && !matters
 }
 
-fn is_hidden(path: &Path) -> bool {
+pub(super) fn is_hidden(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.') || PREVIEW_FOLDERS.contains(&&*name)
 }

@@ -2,6 +2,7 @@
 
 mod folder;
 mod list;
+mod people;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -43,7 +44,8 @@ impl Photos {
     /// - an image file, which gets no label;
     /// - a folder, where everything below a subfolder is labelled with that subfolder's name and
     ///   images beside the subfolders get no label. Links are followed, but not in circles. Hidden
-    ///   files are ignored, as are files with neither an image's content nor an image's extension;
+    ///   files and annotated copies are ignored, as are files with neither an image's content
+    ///   nor an image's extension;
     /// - a list, as [`parse_list`] describes.
     pub fn gather(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let mut photos = Self::default();

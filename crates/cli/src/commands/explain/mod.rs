@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::batch;
 use crate::console::Console;
 use crate::finder::{FinderArgs, Found};
-use crate::outputs::{self, Inputs};
+use crate::outputs::{self, Output};
 use crate::scoring::{self, Comparison, ComparisonArgs};
 
 #[derive(clap::Args)]
@@ -44,8 +44,7 @@ struct Subject {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let others = [self.scoring.model.as_deref(), self.faces.weights_file()];
-        Inputs::new(&self.photos, &[], others).check_output(&self.output)?;
+        Output::EXPLANATION.check(&self.output)?;
         let model = scoring::model(self.scoring.model.as_deref())?;
         let entries: Vec<Entry> = self.photos.into_iter().map(batch::single).collect();
         let finder = self.faces.finder(&entries, console)?;
