@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::peers::opencv::Recogniser;
+use crate::peers::opencv::OpenCv;
 use crate::study::Study;
 
 /// Runs gaborface on the standard face protocols. See docs/protocols.md.
@@ -56,7 +56,7 @@ pub struct RunOptions {
     /// One of OpenCV's recognisers to run on the same crops; repeatable. It needs Python
     #[arg(long, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
     #[arg(conflicts_with = "save_model")]
-    pub opencv: Vec<Recogniser>,
+    pub opencv: Vec<OpenCv>,
     /// An experiment of the papers to add; repeatable
     #[arg(long, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
     pub study: Vec<Study>,

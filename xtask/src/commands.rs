@@ -4,38 +4,38 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gaborface_datasets::{Database, feret, frgc};
+use gaborface_protocol::{Images, Protocol};
 
 use crate::cli::{self, Cli, Command, Licensed, OnData, RunOptions};
-use crate::protocol::{self, Images, Protocol};
+use crate::folders::{DATA_VARIABLE, under_data, work_folder};
 use crate::rehearsal::{self, FeretLayout, FrgcLayout, Scale};
-use crate::{experiment, recipes};
-
-const DATA_VARIABLE: &str = "GABORFACE_DATA";
+use crate::run::{Kernel, run};
+use crate::{protocols, recipes};
 
 /// Carries out a command, and returns the text for standard output.
 pub fn execute(cli: Cli) -> Result<String> {
     let threads = cli.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| match cli.command {
         Command::Demo(options) => demo(options),
-        Command::Orl(options) => open(&options, Database::Orl, protocol::orl::open),
-        Command::Yaleb(options) => open(&options, Database::YaleB, protocol::yale::open),
-        Command::LfwOpen(options) => open(&options, Database::Lfw, protocol::lfw::open_split),
+        Command::Orl(options) => open(&options, Database::Orl, protocols::orl::open),
+        Command::Yaleb(options) => open(&options, Database::YaleB, protocols::yale::open),
+        Command::LfwOpen(options) => open(&options, Database::Lfw, protocols::lfw::open_split),
         Command::LfwValidation(options) => open(&options.on_data, Database::Lfw, |folder| {
-            protocol::lfw::validation(folder, options.quarter.into())
+            protocols::lfw::validation(folder, options.quarter.into())
         }),
-        Command::Lfw(options) => open(&options, Database::Lfw, protocol::lfw::ten_folds),
+        Command::Lfw(options) => open(&options, Database::Lfw, protocols::lfw::ten_folds),
         Command::Feret(options) => feret(&options),
         Command::FrgcExp4(options) => frgc(&options),
-        Command::Bench(options) => crate::bench::conduct(&options),
+        Command::Bench(options) => crate::bench::run(&options),
         Command::Strangers(options) => crate::strangers::measure(&options),
     })
 }
 
 fn demo(mut options: RunOptions) -> Result<String> {
     if options.recipe.is_empty() && options.save_model.is_none() {
-        options.recipe = protocol::demo::RECIPES.map(String::from).into();
+        options.recipe = protocols::demo::RECIPES.map(String::from).into();
     }
-    experiment::conduct(&protocol::demo::render(), &options, &out_folder(&options, "demo"))
+    run(&protocols::demo::render(), &options, Kernel::Fixed, &out_folder(&options, "demo"))
 }
 
 fn open(
@@ -44,7 +44,7 @@ fn open(
     read: impl FnOnce(&Path) -> Result<Protocol>,
 ) -> Result<String> {
     let protocol = read(&data_folder(options, database)?)?;
-    experiment::conduct(&protocol, &options.run, &out_folder(&options.run, protocol.name))
+    run(&protocol, &options.run, Kernel::Fixed, &out_folder(&options.run, &protocol.name))
 }
 
 fn feret(given: &cli::Feret) -> Result<String> {
@@ -58,7 +58,7 @@ fn feret(given: &cli::Feret) -> Result<String> {
     };
     licensed(&given.licensed, Database::Feret, name, rehearse, |folder, training_list| {
         let (lists, coordinates) = (given.licensed.lists.clone(), given.coordinates.clone());
-        protocol::feret::open(
+        protocols::feret::open(
             folder,
             &feret::Options { edition, lists, coordinates, training_list },
         )
@@ -81,7 +81,7 @@ fn frgc(given: &cli::Frgc) -> Result<String> {
             (None, cli::Training::Standard) => frgc::Training::Standard,
         };
         let (images, lists) = (given.images.clone(), given.licensed.lists.clone());
-        protocol::frgc::open(folder, &frgc::Options { version, images, lists, training })
+        protocols::frgc::open(folder, &frgc::Options { version, images, lists, training })
     })
 }
 
@@ -94,18 +94,18 @@ fn licensed(
     rehearse: impl FnOnce(&Path, Scale<'_>) -> Result<Option<PathBuf>>,
     read: impl FnOnce(&Path, Option<PathBuf>) -> Result<Protocol>,
 ) -> Result<String> {
-    let run = &options.on_data.run;
+    let usual = &options.on_data.run;
     let real_lists = options.rehearse_full.clone().map(|given| {
         let advice = "--rehearse-full needs the real lists; name their folder after it";
         given.or_else(|| under_data("protocols")).context(advice)
     });
     let real_lists = real_lists.transpose()?;
     let scale = real_lists.as_deref().map(Scale::Full).or(options.rehearse.then_some(Scale::SMALL));
-    let rehearsal_out = out_folder(run, &format!("{name}-rehearsal"));
+    let rehearsal_out = out_folder(usual, &format!("{name}-rehearsal"));
     let (folder, training_list) = match scale {
         Some(scale) => {
             // At full size, rendering takes minutes.
-            run.recipe.iter().try_for_each(|given| recipes::load(given, false).map(drop))?;
+            usual.recipe.iter().try_for_each(|given| recipes::load(given, false).map(drop))?;
             let folder = rehearsal_out.join("rehearsal");
             let training_list = rehearse(&folder, scale)?;
             (folder, training_list)
@@ -122,11 +122,11 @@ fn licensed(
     // The images tell, since `--data` may name a folder above the stand-in.
     let image = protocol.samples.iter().find(|sample| sample.path.exists());
     if !image.is_some_and(|sample| rehearsal::is_rehearsal(&sample.path)) {
-        return experiment::conduct(&protocol, run, &out_folder(run, name));
+        return run(&protocol, usual, Kernel::Chosen, &out_folder(usual, name));
     }
     protocol.title = format!("Rehearsal of {}", protocol.title);
     protocol.disclaimer = Some(rehearsal::DISCLAIMER);
-    experiment::conduct(&protocol, run, &rehearsal_out)
+    run(&protocol, usual, Kernel::Chosen, &rehearsal_out)
 }
 
 fn data_folder(options: &OnData, database: Database) -> Result<PathBuf> {
@@ -146,17 +146,6 @@ fn data_folder(options: &OnData, database: Database) -> Result<PathBuf> {
     })
 }
 
-/// A folder under `$GABORFACE_DATA`, if that is set.
-pub(crate) fn under_data(name: &str) -> Option<PathBuf> {
-    let root = std::env::var_os(DATA_VARIABLE).filter(|root| !root.is_empty())?;
-    Some(Path::new(&root).join(name))
-}
-
 fn out_folder(options: &RunOptions, name: &str) -> PathBuf {
     options.out.clone().unwrap_or_else(|| work_folder(name))
-}
-
-/// A folder under the workspace's `target/xtask`.
-pub(crate) fn work_folder(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target").join("xtask").join(name)
 }

@@ -3,18 +3,13 @@
 pub mod bench;
 pub mod cli;
 pub mod commands;
-pub mod crops;
-mod experiment;
-mod faces;
-mod measure;
-mod output;
+mod folders;
 pub mod peers;
 mod progress;
-mod protocol;
+mod protocols;
 mod recipes;
 pub mod rehearsal;
 mod run;
-mod scoring;
 pub mod strangers;
 pub mod study;
 

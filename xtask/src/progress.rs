@@ -1,87 +1,56 @@
-//! The time that each stage takes, and a line on the terminal that says how much is left.
+//! What the terminal shows while work goes on.
 
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use gaborface::Progress;
+use gaborface_protocol::TRIALS;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-
-/// Seconds by the name of a stage, in order of first appearance.
-pub type StageTimes = Vec<(&'static str, f64)>;
 
 /// Writes to standard error. Unlike `eprint!`, it does not panic if nobody reads that any more.
 pub fn tell(text: impl Display) {
     write!(std::io::stderr(), "{text}").ok();
 }
 
-/// Follows one piece of work. It draws nothing unless standard error is a terminal.
-pub struct Tracker {
+/// A line that follows one piece of work. It draws nothing unless standard error is a terminal.
+pub struct Line {
     name: String,
-    line: ProgressBar,
+    bar: ProgressBar,
     started: Instant,
-    state: Mutex<State>,
+    /// The present stage, and when it began.
+    stage: Mutex<(&'static str, Instant)>,
 }
 
-struct State {
-    stage: Option<&'static str>,
-    entered: Instant,
-    times: StageTimes,
-}
-
-impl Tracker {
-    /// Starts the clock for the work called `name`.
+impl Line {
+    /// Starts the line of the work called `name`.
     pub fn new(name: &str) -> Self {
         let style = ProgressStyle::with_template("{spinner} {elapsed} {prefix}: {wide_msg}");
-        let line = ProgressBar::new_spinner()
+        let bar = ProgressBar::new_spinner()
             .with_style(style.expect("a valid template"))
             .with_prefix(name.to_owned())
             .with_finish(ProgressFinish::AndClear);
-        line.enable_steady_tick(Duration::from_millis(200));
+        bar.enable_steady_tick(Duration::from_millis(200));
         let started = Instant::now();
-        let state = Mutex::new(State { stage: None, entered: started, times: Vec::new() });
-        Self { name: name.to_owned(), line, started, state }
+        Self { name: name.to_owned(), bar, started, stage: Mutex::new(("", started)) }
     }
 
-    /// Says that `done` of `total` like rounds of the whole work are over.
-    pub fn round(&self, done: usize, total: usize) {
-        self.line.set_prefix(format!("{}{}", self.name, outlook(self.started, done, total)));
-    }
-
-    /// Enters a stage of one step.
-    pub fn stage(&self, stage: &'static str) {
-        self.step(stage, 0, 1);
+    /// Shows a step that starts.
+    pub fn show(&self, Progress { stage, done, total }: Progress) {
+        self.step(stage, done, total);
     }
 
     /// Enters or continues `stage`, of whose `total` steps `done` are over.
     pub fn step(&self, stage: &'static str, done: usize, total: usize) {
-        let mut state = self.state();
-        if state.stage != Some(stage) || done == 0 {
-            state.switch(Some(stage));
+        if stage == TRIALS {
+            return self.bar.set_prefix(self.name.clone() + &outlook(self.started, done, total));
         }
-        self.line.set_message(format!("{stage}{}", outlook(state.entered, done, total)));
-    }
-
-    /// Stops the clock.
-    pub fn finish(self) -> StageTimes {
-        let mut state = self.state();
-        state.switch(None);
-        std::mem::take(&mut state.times)
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl State {
-    fn switch(&mut self, next: Option<&'static str>) {
-        let seconds = std::mem::replace(&mut self.entered, Instant::now()).elapsed().as_secs_f64();
-        let Some(ended) = std::mem::replace(&mut self.stage, next) else { return };
-        match self.times.iter_mut().find(|time| time.0 == ended) {
-            Some(time) => time.1 += seconds,
-            None => self.times.push((ended, seconds)),
+        let mut present = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        if present.0 != stage || done == 0 {
+            *present = (stage, Instant::now());
         }
+        self.bar.set_message(format!("{stage}{}", outlook(present.1, done, total)));
     }
 }
 

@@ -49,23 +49,3 @@ fn variant(name: String) -> Result<Recipe> {
 pub fn lda() -> Discriminant {
     Discriminant::Lda { components: 500 }
 }
-
-/// Numbers any recipes of one name, so that their results and their score folders stay apart.
-pub fn name_apart(recipes: &mut [Recipe]) {
-    for index in 0..recipes.len() {
-        let name = recipes[index].name.clone();
-        for number in 2.. {
-            let folder = folder_name(&recipes[index]);
-            if !recipes[..index].iter().any(|earlier| folder_name(earlier) == folder) {
-                break;
-            }
-            recipes[index].name = format!("{name}-{number}");
-        }
-    }
-}
-
-/// The recipe's name as one harmless component of a path.
-pub fn folder_name(recipe: &Recipe) -> String {
-    let name = recipe.name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
-    if name.is_empty() { "recipe".into() } else { name }
-}

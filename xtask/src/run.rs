@@ -1,180 +1,109 @@
-//! Running one recipe on a protocol.
+//! What every protocol's command does: check, run each recipe, make each study, and write.
 
 use std::path::Path;
 
-use anyhow::Result;
-use gaborface::curvature::Selection;
-use gaborface::{Model, Note, Progress, Recipe, TrainOptions};
+use anyhow::{Context, Result, anyhow, ensure};
+use gaborface::{Model, Recipe};
+use gaborface_protocol::{
+    Error, Experiment, Images, Options, Protocol, RecipeRunner, Recogniser, TrialData,
+};
 
-use crate::faces::{Cast, Faces};
-use crate::measure::{Curves, Estimate, Scored};
-use crate::output::pictures::{self, Album};
-use crate::peers::opencv::Recogniser;
-use crate::progress::{StageTimes, Tracker};
-use crate::protocol::Protocol;
-use crate::scoring::Scorer;
-use gaborface_io::interrupt::uninterrupted;
+use crate::cli::RunOptions;
+use crate::progress::{Line, tell};
+use crate::recipes;
+use crate::study::{self, Observations, Study};
 
-/// What to keep of a run, beyond its figures.
-pub struct Keep<'a> {
-    /// Writes the scores. That comes before the figures, whose failure then loses nothing.
-    pub scores: &'a dyn Fn(Scored<'_>) -> Result<()>,
-    /// The file for the first trial's model.
-    pub model: Option<&'a Path>,
-    /// Whether to keep pictures of faces.
-    pub faces: bool,
-    /// Whether to keep a curvature model's scores before the DCT joins them.
-    pub without_dct: bool,
+/// Whether recipes given by name choose their kernel on held-out training people.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kernel {
+    Fixed,
+    Chosen,
 }
 
-/// One recipe's results.
-pub struct Run {
-    /// The recipe.
-    pub recipe: Recipe,
-    /// Its text, or that of the recogniser for which it stands in.
-    pub settings: String,
-    /// One for each of the protocol's figures.
-    pub estimates: Vec<Estimate>,
-    /// One for each of its tests.
-    pub curves: Vec<Curves>,
-    /// What training chose, and left out.
-    pub notes: Vec<String>,
-    /// Why each test image that counts as a failure does.
-    pub failures: Vec<String>,
-    /// Why each training image that gave no crop did not.
-    pub unusable_training: Vec<String>,
-    /// The faces and the people that the first trial trained on.
-    pub trained_on: (usize, usize),
-    /// The length of the first trial's templates, if they are ours.
-    pub template_bytes: Option<usize>,
-    /// How many crops came from the cache.
-    pub cached: usize,
-    /// How the first trial chose its wavelets, if it did.
-    pub selection: Option<Selection>,
-    /// The studied figures before the DCT joined the wavelets, if they were asked for.
-    pub without_dct: Option<Vec<f64>>,
-    /// Pictures of faces, if they were asked for.
-    pub album: Album,
-    /// Seconds by stage.
-    pub times: StageTimes,
-}
-
-/// Trains, scores and measures `recipe`, whose crops are `faces`; or `opencv` in its place.
+/// Does all that `options` ask of `protocol`, writes into `out`, and returns the text to print.
+/// Whatever can be checked is checked first.
 pub fn run(
     protocol: &Protocol,
-    recipe: &Recipe,
-    opencv: Option<Recogniser>,
-    faces: &Faces<'_>,
-    keep: &Keep<'_>,
-) -> Result<Run> {
-    let (trials, tracker) = (&protocol.trials, Tracker::new(&recipe.name));
-    let mut run = Run {
-        recipe: recipe.clone(),
-        settings: opencv.map_or_else(|| recipe.to_toml(), |opencv| Ok(opencv.settings()))?,
-        estimates: Vec::new(),
-        curves: Vec::new(),
-        notes: Vec::new(),
-        failures: faces
-            .problems(trials.iter().flat_map(|one| one.probes.iter().chain(&one.gallery))),
-        unusable_training: faces.problems(trials.iter().flat_map(|one| &one.training)),
-        trained_on: (0, 0),
-        template_bytes: None,
-        cached: faces.cached,
-        selection: None,
-        without_dct: None,
-        album: Album::new(),
-        times: Vec::new(),
+    options: &RunOptions,
+    kernel: Kernel,
+    out: &Path,
+) -> Result<String> {
+    tell(&protocol.preflight);
+    let recipes = choose_recipes(options, kernel)?;
+    let model_file = options.save_model.as_deref();
+    ensure!(
+        model_file.is_none() || recipes.len() == 1,
+        "--save-model keeps one model; give exactly one --recipe"
+    );
+    let with_faces = options.with_faces || matches!(protocol.images, Images::InMemory(_));
+    let keep = Options { out: Some(out.into()), with_faces, command: command_line() };
+    let mut experiment = Experiment::new(protocol, keep)?;
+    let runners = recipes.iter().map(|recipe| RecipeRunner { model_file, ..recipe.into() });
+    for runner in runners.clone() {
+        experiment.check(&runner).map_err(advise).context(runner.name())?;
+    }
+    options.opencv.iter().try_for_each(|peer| experiment.check(peer))?;
+
+    let mut waiting = options.study.clone();
+    waiting.sort_unstable();
+    waiting.dedup();
+    for runner in runners {
+        let studies: Vec<Study> =
+            waiting.extract_if(.., |study| study.suits(runner.recipe)).collect();
+        let observations = Observations::default();
+        let observe = |model: &Model, data: &TrialData<'_>| observations.add(model, data);
+        let inspector = studies.contains(&Study::Wavelets).then_some(&observe as _);
+        let (line, runner) = (Line::new(&runner.name()), RecipeRunner { inspector, ..runner });
+        let (run, faces) =
+            experiment.run(&runner, &|step| line.show(step)).context(runner.name())?;
+        drop(line);
+        if !studies.is_empty() {
+            let sections = study::run(&studies, runner.recipe, faces, run, &observations)?;
+            experiment.add(sections)?;
+        }
+    }
+    for peer in &options.opencv {
+        let line = Line::new(&peer.name());
+        experiment.run(peer, &|step| line.show(step)).context(peer.name())?;
+    }
+    let results = experiment.finish()?;
+    tell(format!("Wrote report.html, results.json and scores in {}\n", out.display()));
+    Ok(if options.json { format!("{:#}\n", results.to_json()) } else { results.to_text() })
+}
+
+/// The recipes that were named, then any that a study needs; with nothing at all to run,
+/// `gabor-lbp`.
+fn choose_recipes(options: &RunOptions, kernel: Kernel) -> Result<Vec<Recipe>> {
+    let load = |name: &str| recipes::load(name, kernel == Kernel::Chosen);
+    let mut chosen = options.recipe.iter().map(|name| load(name)).collect::<Result<Vec<_>>>()?;
+    for study in &options.study {
+        if !chosen.iter().any(|recipe| study.suits(recipe)) {
+            chosen.push(load(study.recipe())?);
+        }
+    }
+    if chosen.is_empty() && options.opencv.is_empty() {
+        chosen.push(load("gabor-lbp")?);
+    }
+    Ok(chosen)
+}
+
+/// Where the remedy is an option of this command, names it.
+fn advise(error: Error) -> anyhow::Error {
+    match error {
+        Error::Recipe(gaborface::Error::OneImageEach { .. }) => anyhow!(
+            "it needs several images of a person, but everyone in this training set has one; give \
+             a fuller list with --training-list"
+        ),
+        other => other.into(),
+    }
+}
+
+/// The command as it would be typed into a POSIX shell.
+fn command_line() -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./=:,+".contains(letter);
+    let quote = |word: std::ffi::OsString| match word.to_string_lossy() {
+        word if !word.is_empty() && word.chars().all(is_plain) => format!(" {word}"),
+        word => format!(" '{}'", word.replace('\'', r"'\''")),
     };
-    let (mut matrices, mut without_dct, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, trial) in trials.iter().enumerate() {
-        tracker.round(index, trials.len());
-        let (cast, file) = (faces.cast(trial)?, keep.model.filter(|_| index == 0));
-        if let Some(opencv) = opencv {
-            tracker.stage("OpenCV");
-            let attempt = opencv.attempt(protocol, trial, &cast)?;
-            if index == 0 {
-                run.trained_on = (attempt.trained_on.len(), attempt.trained_on.classes());
-            }
-            matrices.push(attempt.scores);
-            notes.push(attempt.notes);
-            continue;
-        }
-        let model = train(recipe, &cast, file, &tracker)
-            .map_err(|error| faces.blame(&cast.training.samples, error))?;
-        let summary = model.summary();
-        notes.push(summary.notes.iter().map(|note| describe(note, protocol, &cast)).collect());
-        if index == 0 {
-            run.trained_on = (summary.faces, summary.people);
-            run.template_bytes = Some(model.template_bytes());
-            run.selection = model.curvature().and_then(|model| model.selection()).cloned();
-        }
-        let scorer = Scorer { model: &model, faces, tracker: &tracker };
-        let (whole, wavelets_only) = scorer.score(&cast, keep.without_dct)?;
-        matrices.push(whole);
-        without_dct.extend(wavelets_only);
-    }
-    run.notes = merge(notes, protocol);
-
-    let scored = Scored { protocol, scores: &matrices };
-    tracker.stage("writing scores");
-    (keep.scores)(scored)?;
-    for (index, test) in protocol.tests.iter().enumerate() {
-        tracker.step("metrics", index, protocol.tests.len());
-        let (estimates, curves) = scored.measure(test)?;
-        run.estimates.extend(estimates);
-        run.curves.push(curves);
-    }
-    if !without_dct.is_empty() {
-        let outcomes = Scored { protocol, scores: &without_dct }.studied()?;
-        run.without_dct = Some(outcomes.iter().map(|outcomes| outcomes.rate()).collect());
-    }
-    if keep.faces {
-        tracker.stage("pictures");
-        run.album = pictures::album(scored, recipe, faces)?;
-    }
-    Ok(Run { times: tracker.finish(), ..run })
-}
-
-fn train(
-    recipe: &Recipe,
-    cast: &Cast<'_>,
-    file: Option<&Path>,
-    tracker: &Tracker,
-) -> gaborface::Result<Model> {
-    tracker.stage("checking faces");
-    let report = |progress: Progress| tracker.step(progress.stage, progress.done, progress.total);
-    let options = TrainOptions { calibrate: file.is_some(), progress: Some(&report) };
-    let model = recipe.train_with(cast.training.faces.iter().copied(), &cast.labels, options)?;
-    if let Some(file) = file {
-        tracker.stage("saving the model");
-        uninterrupted(|| model.save(file))?;
-    }
-    Ok(model)
-}
-
-fn describe(note: &Note, protocol: &Protocol, cast: &Cast<'_>) -> String {
-    let Note::ConflictingDuplicates(faces) = note else { return note.to_string() };
-    let name = |&face: &usize| protocol.samples[cast.training.samples[face]].id.as_str();
-    format!("{note}: {}", faces.iter().map(name).collect::<Vec<_>>().join(", "))
-}
-
-/// Each distinct note of any trial, once, with the trials that made it unless all did.
-fn merge(notes: Vec<Vec<String>>, protocol: &Protocol) -> Vec<String> {
-    let mut merged: Vec<(String, Vec<&str>)> = Vec::new();
-    for (trial, notes) in protocol.trials.iter().zip(notes) {
-        for note in notes {
-            match merged.iter_mut().find(|(earlier, _)| *earlier == note) {
-                Some((_, trials)) => trials.push(&trial.name),
-                None => merged.push((note, vec![&trial.name])),
-            }
-        }
-    }
-    let line = |(note, trials): (String, Vec<&str>)| {
-        if trials.len() == protocol.trials.len() {
-            note
-        } else {
-            format!("{note} ({})", trials.join(", "))
-        }
-    };
-    merged.into_iter().map(line).collect()
+    std::env::args_os().skip(1).map(quote).fold("cargo xtask".to_owned(), |line, word| line + &word)
 }

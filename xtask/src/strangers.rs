@@ -6,13 +6,13 @@ use anyhow::{Context, Result};
 use gaborface::{Image, Labels, Recipe};
 use gaborface_datasets::{Orl, Sample, YaleB};
 use gaborface_io::Photos;
+use gaborface_protocol::{Framing, crops};
 use gaborface_report::{Cell, Table};
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::commands::under_data;
-use crate::crops::{self, Framing};
+use crate::folders::under_data;
 
 /// The galleries that are tried: people, and photos of each.
 const GALLERIES: [(usize, usize); 8] =
@@ -103,8 +103,10 @@ fn listed_photos(list: &Path) -> Result<Vec<Sample>> {
 fn crop_people(samples: &[Sample], framing: Framing, recipe: &Recipe) -> Result<People> {
     let labels = Labels::new(samples.iter().map(|sample| &sample.person));
     let mut people = vec![Vec::new(); labels.classes()];
-    for (crop, &person) in
-        crops::load(samples, framing, &recipe.crop, None)?.images.into_iter().zip(labels.ids())
+    for (crop, &person) in crops::load(samples, framing, &recipe.crop, None, &|_| ())?
+        .images
+        .into_iter()
+        .zip(labels.ids())
     {
         people[person].push(crop?);
     }

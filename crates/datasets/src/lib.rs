@@ -31,7 +31,7 @@ pub use error::{Database, Error};
 pub use feret::Feret;
 pub use frgc::Frgc;
 pub use lfw::{LfwFolds, LfwOpen};
-pub use orl::{Orl, Split};
+pub use orl::{Orl, OrlSplit};
 pub use preflight::{Count, Digest, Preflight};
 pub use sample::Sample;
 pub use yale::YaleB;

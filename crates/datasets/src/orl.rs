@@ -13,15 +13,15 @@ const TRAINING_EACH: usize = 2;
 pub struct Orl {
     /// Ten images of each person, in order of number.
     pub samples: Vec<Sample>,
-    /// Ten splits. Split s trains on images s and s + 1 of each person, counted cyclically.
-    pub splits: Vec<Split>,
+    /// Ten splits. OrlSplit s trains on images s and s + 1 of each person, counted cyclically.
+    pub splits: Vec<OrlSplit>,
     /// What the copy holds.
     pub preflight: Preflight,
 }
 
 /// A division of samples, by index.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Split {
+pub struct OrlSplit {
     /// The training images, which are also the gallery.
     pub training: Vec<usize>,
     /// The probes.
@@ -51,7 +51,7 @@ impl Orl {
             let trains =
                 |index: &usize| (index + IMAGES_EACH - first) % IMAGES_EACH < TRAINING_EACH;
             let (training, probes) = all.iter().copied().partition(trains);
-            Split { training, probes }
+            OrlSplit { training, probes }
         };
         let splits = (0..IMAGES_EACH).map(split).collect();
         Ok(Self { samples: roster.samples, splits, preflight: roster.preflight })

@@ -15,7 +15,7 @@ fn noise(size: Size) -> Image<u8> {
     Image::from_fn(size, |_, _| rng.u8(..))
 }
 
-fn slow_features(image: &Image<u8>, params: DctParams) -> Vec<f64> {
+fn reference_features(image: &Image<u8>, params: DctParams) -> Vec<f64> {
     let (DctParams { block, region, .. }, size) = (params, image.size());
     let cosine = |frequency: usize, pixel: usize| {
         let wave = (PI * ((2 * pixel + 1) * frequency) as f64 / (2 * block) as f64).cos();
@@ -51,7 +51,7 @@ fn features_match_the_definition_on_every_path() {
             let view = photo.view().crop(2, 3, size).unwrap();
             let mut plan = DctPlan::new(params, size).unwrap();
             let (features, expected) =
-                (plan.extract(view).unwrap(), slow_features(&view.to_image(), params));
+                (plan.extract(view).unwrap(), reference_features(&view.to_image(), params));
             assert_eq!([features.len(), plan.regions() * plan.region_len()], [expected.len(); 2]);
             for (&found, expected) in features.iter().zip(expected) {
                 // Sums of up to 2,040 in f32.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::scores::share;
 use crate::threshold::allowed_false_accepts;
-use crate::{Cmc, Comparisons, EvalError, Pairs};
+use crate::{Comparisons, EvalError, Pairs};
 
 const MOST_RESAMPLES: usize = 1_000_000;
 
@@ -79,15 +79,6 @@ fn central(mut rates: Vec<f64>) -> Interval {
     rates.sort_unstable_by(f64::total_cmp);
     let tail = (rates.len() - 1) / 40;
     Interval { low: rates[tail], high: rates[rates.len() - 1 - tail] }
-}
-
-impl Cmc {
-    /// The 95% interval of [`rank1`](Self::rank1): the probes' people are resampled, and the
-    /// gallery stays as it is.
-    pub fn rank1_interval(&self, bootstrap: Bootstrap) -> Result<Interval, EvalError> {
-        let people: Vec<_> = self.searches.iter().map(|search| search.person).collect();
-        bootstrap.share_interval(&self.hits(), &people)
-    }
 }
 
 /// A score, and the two people compared.

@@ -8,7 +8,6 @@ use crate::{Comparisons, EvalError};
 pub(crate) struct Search {
     /// The probe's row.
     pub probe: usize,
-    pub person: usize,
     /// The best genuine score; `None` for a stranger.
     pub genuine: Option<f32>,
     /// The best impostor score; `None` if there is none.
@@ -29,7 +28,7 @@ impl Search {
 /// pair are strangers and are left out; [`OpenSet`](crate::OpenSet) measures those.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Cmc {
-    pub(crate) searches: Vec<Search>,
+    searches: Vec<Search>,
     rates: Vec<f64>,
 }
 
@@ -113,7 +112,7 @@ impl Comparisons<'_> {
                 }
             }
         });
-        let search = Search { probe, person: self.probes()[probe], genuine, impostor, rivals };
+        let search = Search { probe, genuine, impostor, rivals };
         usable.then_some(search).ok_or(EvalError::NotANumber)
     }
 }

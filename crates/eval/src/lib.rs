@@ -45,6 +45,6 @@ pub use comparisons::{Comparisons, MASK_GENUINE, MASK_IMPOSTOR, MASK_UNUSED, Pai
 pub use error::EvalError;
 pub use histogram::Histograms;
 pub use mcnemar::McNemar;
-pub use open_set::{OpenSet, OpenSetRates};
+pub use open_set::OpenSet;
 pub use roc::{Roc, RocPoint};
 pub use threshold::{OperatingPoint, threshold_at_far};

@@ -2,7 +2,7 @@
 //! rows, a horizontal stage at the points, then a signed sum for each orientation.
 //!
 //! A straight kernel is g(x) e^(i kx x) · g(y) e^(i ky y) − dc · g(x) g(y), so both stages are
-//! one-dimensional. For a bent kernel the vertical stage only adds and subtracts pairs of rows, and
+//! one-dimensional. For a curved kernel the vertical stage only adds and subtracts pairs of rows, and
 //! the horizontal stage runs over a quarter of the square.
 
 use pulp::Simd;
@@ -36,7 +36,7 @@ pub(crate) struct Direct {
     lattice: Lattice,
     /// Where each pair of rows lies, from the top of the kernel's reach.
     row_pairs: Vec<[usize; 2]>,
-    /// Absent for a bent kernel.
+    /// Absent for a curved kernel.
     vertical: Option<Fir>,
     horizontal: Fir,
     /// Where the outputs of the vertical stage go, and those of the horizontal one.

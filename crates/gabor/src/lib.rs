@@ -9,7 +9,7 @@
 //! ```
 //!
 //! Tan and Triggs (2007) use straight kernels, with c = 0; Arar, Gao, Ekenel and Akarun (2012)
-//! bend them. A [`Wavelet`] holds σ, c and the values of k and φ. Its filters are numbered by scale,
+//! curve them. A [`Wavelet`] holds σ, c and the values of k and φ. Its filters are numbered by scale,
 //! finest first, and then by orientation.
 //!
 //! The papers leave three things open. Here a kernel is cut to a square that reaches three envelope

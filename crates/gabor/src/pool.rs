@@ -43,7 +43,7 @@ impl Density {
 fn longest_step(scale: &Scale, cell: usize) -> f64 {
     let Wavelet { sigma, curvature, .. } = scale.wavelet;
     // The modulus varies as fast as the filter's band is wide. A narrow envelope widens the band,
-    // and so does a bend, which sweeps the frequency by 2cσ over one width of the envelope.
+    // and so does curvature, which sweeps the frequency by 2cσ over one width of the envelope.
     let bandwidth = scale.width().recip() + 0.2 * curvature.abs() * sigma;
     let shortest = if scale.width() > 0.8 { 2.0 } else { 1.0 };
     let fine = (1.9 / bandwidth).clamp(shortest, 4.0).min(cell as f64 / 2.0);

@@ -17,7 +17,7 @@ pub struct Wavelet {
     /// The number of wave numbers, from 1 to 32.
     pub scales: usize,
     /// The number of orientations, from 1 to 128. They start at 0, and span π when the wavelet is
-    /// straight and 2π when it is bent.
+    /// straight and 2π when it is curved.
     pub orientations: usize,
     /// σ, the envelope's width in radians of the wave, from 0.1 to 100.
     pub sigma: f64,
@@ -25,7 +25,7 @@ pub struct Wavelet {
     pub max_frequency: f64,
     /// The ratio of each wave number to the next, above 1 and up to 16.
     pub spacing: f64,
-    /// c, the bend of the wave fronts in reciprocal pixels, from −10 to 10. Straight is 0.
+    /// c, the curvature of the wave fronts in reciprocal pixels, from −10 to 10. Straight is 0.
     pub curvature: f64,
 }
 
@@ -52,7 +52,8 @@ impl Wavelet {
     /// The 20 wavelets of Arar et al., 1,440 filters in all: for each curvature of 0, 0.05, 0.1,
     /// 0.15 and 0.2, a σ of π/2, π, 3π/2 and 2π.
     pub fn curvature_family() -> Vec<Self> {
-        let with_each_sigma = |bend| [0.5, 1.0, 1.5, 2.0].map(|turns| Self::new(turns * PI, bend));
+        let with_each_sigma =
+            |curvature| [0.5, 1.0, 1.5, 2.0].map(|turns| Self::new(turns * PI, curvature));
         [0.0, 0.05, 0.1, 0.15, 0.2].into_iter().flat_map(with_each_sigma).collect()
     }
 
@@ -61,7 +62,7 @@ impl Wavelet {
         self.scales.saturating_mul(self.orientations)
     }
 
-    /// For each filter, the filter whose modulus takes its place when the image is mirrored. A bent
+    /// For each filter, the filter whose modulus takes its place when the image is mirrored. A curved
     /// wavelet with an odd number of orientations has none.
     pub fn mirror_filters(&self) -> Option<Vec<usize>> {
         let turns = self.orientations;

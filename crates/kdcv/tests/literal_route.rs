@@ -73,8 +73,8 @@ fn check(kernels: &[Kernel], samples: &Matrix, labels: &[u8]) {
         let training = samples.view().slice_rows(0..labels.len());
         let model = KdcvParams { kernel }.fit(training, &labels).unwrap();
         let fast = exact(&model.transform(samples.view()).unwrap());
-        let slow = literal(kernel, samples, &labels);
-        let expected = &slow * slow.transpose();
+        let reference = literal(kernel, samples, &labels);
+        let expected = &reference * reference.transpose();
         let error = (&fast * fast.transpose() - &expected).amax() / expected.amax();
         // The ridge of 1e-6 and f32 products leave about 1e-5; singular cases up to 1e-3.
         assert!(error < 1e-3, "{kernel}: {error:e}");

@@ -1,4 +1,4 @@
-//! The fast kernels against plain twins, and faults that other LBP libraries have had.
+//! The fast kernels against reference implementations, and faults that other LBP libraries have had.
 
 use std::f64::consts::TAU;
 
@@ -24,7 +24,7 @@ fn noise(width: usize, height: usize, brightest: u8) -> Image<u8> {
 }
 
 /// The code of one pixel, straight from the definition.
-fn slow_code(image: &Image<u8>, operator: Operator, x: usize, y: usize) -> u32 {
+fn reference_code(image: &Image<u8>, operator: Operator, x: usize, y: usize) -> u32 {
     let Size { width, height } = image.size();
     let at = |x: f64, y: f64| {
         f64::from(image.view().at((x as usize).min(width - 1), (y as usize).min(height - 1)))
@@ -52,7 +52,8 @@ fn codes_match_the_definition_on_every_path() {
     // The last image has three grey levels, and so is full of ties.
     for image in [noise(37, 53, 255), noise(131, 35, 255), noise(44, 36, 2)] {
         for operator in operators.into_iter().chain([Operator::Square]) {
-            let expected = Image::from_fn(image.size(), |x, y| slow_code(&image, operator, x, y));
+            let expected =
+                Image::from_fn(image.size(), |x, y| reference_code(&image, operator, x, y));
             let mut plan = plan(operator, image.size());
             for (name, arch) in simd::available() {
                 plan.arch = arch;

@@ -30,9 +30,9 @@ impl FeatureMaps {
         }
     }
 
-    /// Subtracts each cell's mean over the channels, each channel's mean over the cells, and then
-    /// `share` of the binomial mean of the 5×5 cells around. Unrelated images of one kind then
-    /// correlate little, with no need to know their mean.
+    /// Centre-surround subtraction. Subtracts each cell's mean over the channels, each channel's
+    /// mean over the cells, and then `share` of the binomial mean of the 5×5 cells around. Unrelated
+    /// images of one kind then correlate little, with no need to know their mean.
     pub fn subtract_surround(&mut self, share: f32) {
         let mut channel_means = vec![0.0; self.channels];
         for cell in self.values.chunks_exact_mut(self.channels) {

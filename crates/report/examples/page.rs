@@ -21,7 +21,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         });
         let comparisons = Comparisons::new(scores.view(), &probes, &gallery)?;
         let (roc, cmc) = (comparisons.roc()?, comparisons.cmc()?);
-        let rank1 = Cell::percent(cmc.rank1()).interval(cmc.rank1_interval(Bootstrap::default())?);
+        let interval = Bootstrap::default().share_interval(&cmc.hits(), &probes)?;
+        let rank1 = Cell::percent(cmc.rank1()).interval(interval);
         let vr = Cell::percent(roc.at_far(0.001)?.rate)
             .interval(comparisons.vr_interval(0.001, Bootstrap::default())?);
         table.row([name.into(), rank1.strong(rocs.is_empty()), vr, Cell::percent(roc.eer())]);

@@ -1,4 +1,4 @@
-//! The shared vector kernels against plain f64 loops, on every instruction set.
+//! The shared vector kernels against reference implementations in `f64`, on every instruction set.
 
 use gaborface_tensor::simd;
 

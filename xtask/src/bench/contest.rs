@@ -7,10 +7,9 @@ use anyhow::{Context, Result, ensure};
 use rayon::ThreadPoolBuilder;
 use serde_json::Value;
 
-use super::Options;
 use super::memory::Gauge;
+use super::options::Options;
 use super::results::Outcome;
-use super::rows::Row;
 use crate::peers::{Array, Peer};
 
 /// Seconds for which a side repeats its call before the next side's turn.
@@ -20,6 +19,19 @@ const BUDGET: f64 = 1.0;
 const FEWEST_ROUNDS: usize = 3;
 /// A first round of more seconds than this is the only one.
 const LONG_ROUND: f64 = 4.0;
+
+/// Each peer's label, and its function in `xtask/peers`.
+pub type Peers = &'static [(&'static str, &'static str)];
+
+/// One line of the table.
+pub struct Row {
+    pub name: &'static str,
+    pub work: &'static str,
+    pub peers: Peers,
+    /// The threads of each side; if none, all that `--threads` allows.
+    pub threads: Option<usize>,
+    pub contest: fn(&mut Contest<'_>) -> Result<()>,
+}
 
 /// What two sides must share, as a bound on ‖ours − theirs‖ / ‖theirs‖ for their digests.
 #[derive(Debug, Clone, Copy)]

@@ -6,60 +6,27 @@ mod inputs;
 mod learning;
 mod memory;
 mod models;
+mod options;
 mod processes;
 mod results;
 mod rows;
 mod textures;
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use clap::Args;
-
-use self::contest::Contest;
-use self::results::{Outcome, Results};
-use self::rows::Row;
-use crate::commands::work_folder;
-use crate::progress::tell;
 use gaborface_io::interrupt::uninterrupted;
 
-/// The options of `bench`.
-#[derive(Debug, Args)]
-pub struct Options {
-    /// The rows to run [default: the ten main ones]
-    #[arg(value_name = "ROW")]
-    rows: Vec<String>,
-    /// Add the rows for other shapes, settings and operations
-    #[arg(long, conflicts_with = "rows")]
-    wide: bool,
-    /// A built gaborface, to add a row for each of its subcommands
-    #[arg(long, value_name = "FILE", requires = "detector")]
-    gaborface: Option<PathBuf>,
-    /// The detector's weights, to add the row `detect`
-    #[arg(long, value_name = "FILE")]
-    detector: Option<PathBuf>,
-    /// Multiply the numbers of faces and scores by this, from 0.01 to 2
-    #[arg(long, default_value_t = 1.0, value_name = "FACTOR")]
-    scale: f64,
-    /// The folder for results.json and results.md [default: target/xtask/bench]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Print results.json instead of the table
-    #[arg(long, conflicts_with = "markdown")]
-    json: bool,
-    /// Print results.md instead of the table
-    #[arg(long)]
-    markdown: bool,
-    /// Measure this one row here, for the process that started this one
-    #[arg(long, hide = true)]
-    measure: Option<String>,
-}
+use self::contest::{Contest, Row};
+pub use self::options::Options;
+use self::results::{Outcome, Results};
+use crate::folders::work_folder;
+use crate::progress::tell;
 
 /// Runs the rows, each in a process of its own so that none inherits another's heap, and returns
 /// the text to print. The files are written again after each row.
-pub fn conduct(options: &Options) -> Result<String> {
+pub fn run(options: &Options) -> Result<String> {
     ensure!((0.01..=2.0).contains(&options.scale), "--scale must be from 0.01 to 2");
     if let Some(name) = &options.measure {
         return Ok(serde_json::to_string(&Contest::hold(rows::named(name)?, options)?)?);

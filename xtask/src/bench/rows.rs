@@ -8,25 +8,12 @@ use gaborface_gabor::Density::{Automatic, Full};
 use gaborface_gabor::Wavelet;
 use gaborface_lbp::Operator;
 
-use super::contest::Contest;
+use super::contest::{Contest, Peers, Row};
 use super::images::{align, dct, detect, gabor, gabor_dense, gradients, lighting, pooled, resize};
 use super::learning::{kdcv_train, kpca, lda, llr, pca, roc};
 use super::models::{end_to_end, load, search, template, threads, train};
 use super::processes::{command, detect_command, on_gallery};
 use super::textures::{circle, lbp};
-
-/// Each peer's label, and its function in `xtask/peers`.
-type Peers = &'static [(&'static str, &'static str)];
-
-/// One line of the table.
-pub struct Row {
-    pub name: &'static str,
-    pub work: &'static str,
-    pub peers: Peers,
-    /// The threads of each side; if none, all that `--threads` allows.
-    pub threads: Option<usize>,
-    pub contest: fn(&mut Contest<'_>) -> Result<()>,
-}
 
 /// The row of that name.
 pub fn named(name: &str) -> Result<&'static Row> {

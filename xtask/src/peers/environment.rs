@@ -6,12 +6,16 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::script;
-use crate::commands::work_folder;
+use crate::folders::work_folder;
 use crate::progress::tell;
 
 /// Names a Python that has the peers already, so that nothing is installed.
 pub const PYTHON_VARIABLE: &str = "GABORFACE_PEER_PYTHON";
+
+/// A file in `xtask/peers`.
+pub(super) fn script(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(name)
+}
 
 /// The Python that [`PYTHON_VARIABLE`] names, or else that of our virtual environment, which is
 /// made afresh whenever it does not hold the pinned requirements.

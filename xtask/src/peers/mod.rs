@@ -7,23 +7,19 @@ pub mod opencv;
 
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
 use gaborface::{Image, Labels, Matrix};
 use serde_json::{Value, json};
 
+use self::environment::script;
+
 /// These would hold OpenBLAS to kernels or block sizes other than the best for this processor.
 const HANDICAPS: [&str; 2] = ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"];
 
 const THREAD_VARIABLES: [&str; 4] =
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"];
-
-/// A file in `xtask/peers`.
-fn script(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(name)
-}
 
 /// A number that NumPy knows.
 pub trait Element: bytemuck::Pod {

@@ -1,20 +1,18 @@
 //! OpenCV's recognisers on our protocols: our crops go in, and a trial's scores come out.
 
-use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use gaborface::{Labels, Matrix, Recipe};
+use gaborface::{Labels, Matrix};
+use gaborface_protocol::{Error, Recogniser, Reporter, Result, Training, TrialData, TrialScores};
 use serde_json::json;
 
-use super::{Array, Peer};
-use crate::faces::Cast;
-use crate::protocol::{Pairing, Protocol, Role, Trial};
+use super::{Array, Peer, environment};
 
 /// OpenCV's eigensolver takes cubic time, and hours for the 5,000 images of LFW.
 const MOST_TRAINING_IMAGES: usize = 600;
 
 /// The recognisers of OpenCV's module `face`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Recogniser {
+pub enum OpenCv {
     /// Local binary pattern histograms
     Lbph,
     /// Eigenfaces
@@ -23,84 +21,66 @@ pub enum Recogniser {
     Fisher,
 }
 
-/// What a recogniser made of a trial.
-pub(crate) struct Attempt {
-    /// The trial's whole matrix.
-    pub scores: Matrix,
-    /// Who the faces that it trained on are.
-    pub trained_on: Labels,
-    /// What the reader must be told.
-    pub notes: Vec<String>,
-}
-
-impl Recogniser {
-    fn name(self) -> String {
+impl OpenCv {
+    fn function(self) -> String {
         self.to_possible_value().expect("no recogniser is hidden").get_name().to_owned()
     }
+}
 
-    /// A recipe for its name and its crop alone: that of `gabor-lbp`, with no lighting step.
-    pub(crate) fn stand_in(self) -> Result<Recipe> {
-        let grey = crate::recipes::load("grey", false)?;
-        Ok(Recipe { name: format!("opencv-{}", self.name()), lighting: None, ..grey })
+impl Recogniser for OpenCv {
+    fn name(&self) -> String {
+        format!("opencv-{}", self.function())
     }
 
-    /// What a report shows in place of a recipe's text.
-    pub(crate) fn settings(self) -> String {
-        let name = self.name();
-        format!("# OpenCV's {name} recogniser with its defaults, on the crops of gabor-lbp.\n")
+    fn settings(&self) -> Result<String> {
+        let name = self.function();
+        Ok(format!("# OpenCV's {name} recogniser with its defaults, on the crops of gabor-lbp.\n"))
     }
 
-    /// Trains on the usable faces of `trial`, which are `cast`, and scores them.
-    pub(crate) fn attempt(
-        self,
-        protocol: &Protocol,
-        trial: &Trial,
-        cast: &Cast<'_>,
-    ) -> Result<Attempt> {
-        let (rows, columns) = (&cast.probes, &cast.gallery);
+    fn check(&self, _: &Labels) -> Result<()> {
+        environment::python().map(drop).map_err(|error| Error::Recogniser(error.into()))
+    }
+
+    fn run(&self, data: &TrialData<'_>, _: Reporter<'_>) -> Result<TrialScores> {
+        let (probes, gallery) = (&data.probes.faces, &data.gallery.faces);
         let mut arrays = vec![
-            Array::faces("probes", rows.faces.iter().copied()),
-            Array::faces("gallery", columns.faces.iter().copied()),
+            Array::faces("probes", probes.iter().copied()),
+            Array::faces("gallery", gallery.iter().copied()),
         ];
-        let wanted = Matrix::from_fn(rows.faces.len(), columns.faces.len(), |row, col| {
-            u8::from(is_used(protocol, trial, rows.places[row], columns.places[col]))
+        let wanted = Matrix::from_fn(probes.len(), gallery.len(), |row, col| {
+            u8::from(data.is_used(row, col))
         });
-        let (mut trained_on, mut notes) = (cast.labels.select(&[]), Vec::new());
-        if self == Self::Lbph {
+        let (mut training, mut notes) = (Training::default(), Vec::new());
+        if *self == Self::Lbph {
             arrays.push(Array::matrix("wanted", &wanted));
         } else {
-            let kept = first_people(&cast.labels, MOST_TRAINING_IMAGES);
-            trained_on = cast.labels.select(&kept);
-            let training = kept.iter().map(|&face| cast.training.faces[face]);
-            arrays.extend([Array::faces("training", training), Array::labels(&trained_on)]);
-            notes.extend((kept.len() < cast.labels.len()).then(|| {
+            let kept = first_people(&data.labels, MOST_TRAINING_IMAGES);
+            let labels = data.labels.select(&kept);
+            (training.faces, training.people) = (labels.len(), labels.classes());
+            let faces = kept.iter().map(|&face| data.training.faces[face]);
+            arrays.extend([Array::faces("training", faces), Array::labels(&labels)]);
+            notes.extend((kept.len() < data.labels.len()).then(|| {
                 format!(
                     "trained on the first people only, up to {MOST_TRAINING_IMAGES} images, \
                      since OpenCV's eigensolver is too slow for them all"
                 )
             }));
         }
-        let function = format!("recognisers.{}", self.name());
-        let mut peer = Peer::start(&function, rayon::current_num_threads(), &json!({}), &arrays)?;
-        peer.prepare()?;
-        peer.run(1)?;
-        let scores = Matrix::new(peer.digest()?, wanted.rows(), wanted.cols())?;
-        let is_sound = !scores.as_slice().iter().any(|score| score.is_nan());
-        ensure!(is_sound, "OpenCV could not learn from these training images: it gave NaN");
-        Ok(Attempt { scores: cast.with_failures(scores), trained_on, notes })
+        let ask = || {
+            let function = format!("recognisers.{}", self.function());
+            let mut peer =
+                Peer::start(&function, rayon::current_num_threads(), &json!({}), &arrays)?;
+            peer.prepare()?;
+            peer.run(1)?;
+            peer.digest()
+        };
+        let scores = ask().map_err(|error| Error::Recogniser(error.into()))?;
+        Ok(TrialScores {
+            scores: Matrix::new(scores, probes.len(), gallery.len())?,
+            training,
+            notes,
+        })
     }
-}
-
-/// Whether any figure or threshold rests on this entry of the trial's matrix.
-fn is_used(protocol: &Protocol, trial: &Trial, row: usize, col: usize) -> bool {
-    if trial.role == Role::Threshold {
-        return row == col;
-    }
-    protocol.tests.iter().any(|test| match &test.pairing {
-        Pairing::All => true,
-        Pairing::Triangle => row < col,
-        Pairing::Mask(mask) => mask[(row, col)] != 0,
-    })
 }
 
 /// The faces of as many of the first people as fit whole into `most` images.

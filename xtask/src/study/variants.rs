@@ -6,13 +6,11 @@ use anyhow::Result;
 use cpu_time::ProcessTime;
 use gaborface::holistic::{Classifier, Discriminant, Fusion, InnerProducts, ReducedSet, Reduction};
 use gaborface::{Components, Features, Matrix, Recipe};
+use gaborface_protocol::{Faces, Outcomes, Protocol, Scored, TRIALS, TrialData};
 use gaborface_subspace::PcaParams;
 
-use super::features::{self, Source};
-use crate::faces::{Cast, Faces};
-use crate::measure::{Outcomes, Scored};
-use crate::progress::Tracker;
-use crate::protocol::Protocol;
+use super::features::Source;
+use crate::progress::Line;
 
 /// The feature sets of Tan and Triggs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,9 +56,9 @@ pub(super) struct Survey {
 #[derive(Clone, Copy)]
 struct Round<'a> {
     protocol: &'a Protocol,
-    cast: &'a Cast<'a>,
+    data: &'a TrialData<'a>,
     sources: &'a BTreeMap<Set, Source<'a>>,
-    tracker: &'a Tracker,
+    line: &'a Line,
 }
 
 /// One set after its PCA: the training faces, and the test faces' products with them.
@@ -78,30 +76,25 @@ impl Set {
 
 impl Survey {
     /// Tries each distinct one of `variants`, on the crops and the lighting of `recipe`.
-    pub fn run(
-        protocol: &Protocol,
-        faces: &Faces<'_>,
-        recipe: &Recipe,
-        variants: Vec<Variant>,
-    ) -> Result<Self> {
+    pub fn run(faces: &Faces<'_>, recipe: &Recipe, variants: Vec<Variant>) -> Result<Self> {
         let mut survey = Self { tried: Vec::new(), reduction_seconds: BTreeMap::new() };
         for variant in variants {
             if survey.tried.iter().all(|(other, _)| *other != variant) {
                 survey.tried.push((variant, Tried::default()));
             }
         }
-        let tracker = Tracker::new("studies");
-        tracker.stage("features");
+        let line = Line::new("studies");
+        line.step("features", 0, 1);
         let mut sources = BTreeMap::new();
         for set in survey.sets(|_| true) {
             let started = ProcessTime::now();
-            sources.insert(set, Source::new(protocol, faces, recipe, &set.features())?);
+            sources.insert(set, Source::new(faces, recipe, &set.features())?);
             survey.reduction_seconds.insert(set, started.elapsed().as_secs_f64());
         }
-        for (index, trial) in protocol.trials.iter().enumerate() {
-            tracker.round(index, protocol.trials.len());
-            let cast = &faces.cast(trial)?;
-            let round = Round { protocol, cast, sources: &sources, tracker: &tracker };
+        let protocol = faces.protocol;
+        for data in &faces.trials()? {
+            line.step(TRIALS, data.index, protocol.trials.len());
+            let round = Round { protocol, data, sources: &sources, line: &line };
             survey.with_full_pca(round)?;
             survey.with_truncated_pca(round)?;
         }
@@ -120,34 +113,34 @@ impl Survey {
     }
 
     fn with_full_pca(&mut self, round: Round<'_>) -> Result<()> {
-        let Round { protocol, cast, sources, tracker } = round;
+        let Round { protocol, data, sources, line } = round;
         let (sets, mut reduced) = (self.sets(|variant| variant.energy.is_none()), BTreeMap::new());
         for (done, &set) in sets.iter().enumerate() {
-            tracker.step("PCA", done, sets.len());
+            line.step("PCA", done, sets.len());
             let started = ProcessTime::now();
-            reduced.insert(set, reduce(&sources[&set], cast)?);
+            reduced.insert(set, reduce(&sources[&set], data)?);
             *self.reduction_seconds.entry(set).or_default() += started.elapsed().as_secs_f64();
         }
         let mut variants: Vec<_> =
             self.tried.iter_mut().filter(|(one, _)| one.energy.is_none()).collect();
         let total = variants.len();
         for (done, (variant, tried)) in variants.iter_mut().enumerate() {
-            tracker.step("variants", done, total);
-            tried.add_trial(variant, protocol, cast, &reduced)?;
+            line.step("variants", done, total);
+            tried.add_trial(variant, protocol, data, &reduced)?;
         }
         Ok(())
     }
 
     /// One PCA of each set serves every share of the energy, since a share keeps its first columns.
     fn with_truncated_pca(&mut self, round: Round<'_>) -> Result<()> {
-        let Round { protocol, cast, sources, tracker } = round;
+        let Round { protocol, data, sources, line } = round;
         let (sets, mut principal) = (self.sets(|variant| variant.energy.is_some()), Vec::new());
         for (done, &set) in sets.iter().enumerate() {
-            tracker.step("eigenvectors", done, sets.len());
-            let (source, test) = (&sources[&set], features::test_samples(cast));
-            let training = source.of(&cast.training.samples)?;
+            line.step("eigenvectors", done, sets.len());
+            let (source, test) = (&sources[&set], data.test_samples());
+            let training = source.of(&data.training.samples)?;
             let pca = PcaParams::default().fit(training.view())?;
-            let test = source.convert(&test, |band| Ok(pca.transform(band.view())?))?;
+            let test = source.convert(&test, |chunk| Ok(pca.transform(chunk.view())?))?;
             principal.push((set, pca.variances().to_vec(), pca.transform(training.view())?, test));
         }
         let with_share =
@@ -155,7 +148,7 @@ impl Survey {
         let variants: Vec<_> = with_share.collect();
         let total = variants.len();
         for (done, (energy, variant, tried)) in variants.into_iter().enumerate() {
-            tracker.step("shares of the energy", done, total);
+            line.step("shares of the energy", done, total);
             let mut reduced = BTreeMap::new();
             for (set, variances, training, test) in &principal {
                 let count = Components::Energy(f64::from(energy) / 100.0).count_among(variances);
@@ -163,18 +156,18 @@ impl Survey {
                 let products = InnerProducts::between(test, training)?;
                 reduced.insert(*set, (ReducedSet::from_scores(training)?, products));
             }
-            tried.add_trial(variant, protocol, cast, &reduced)?;
+            tried.add_trial(variant, protocol, data, &reduced)?;
         }
         Ok(())
     }
 }
 
-fn reduce(source: &Source<'_>, cast: &Cast<'_>) -> Result<Reduced> {
+fn reduce(source: &Source<'_>, data: &TrialData<'_>) -> Result<Reduced> {
     let (reduction, training) =
-        Reduction::fit(source.of(&cast.training.samples)?, Components::All)?;
+        Reduction::fit(source.of(&data.training.samples)?, Components::All)?;
     let mut squared_norms = Vec::new();
-    let products = source.convert(&features::test_samples(cast), |band| {
-        let reduced = reduction.apply(band.view())?;
+    let products = source.convert(&data.test_samples(), |chunk| {
+        let reduced = reduction.apply(chunk.view())?;
         squared_norms.extend_from_slice(reduced.squared_norms());
         Ok(reduced.products().to_matrix())
     })?;
@@ -193,7 +186,7 @@ impl Tried {
         &mut self,
         variant: &Variant,
         protocol: &Protocol,
-        cast: &Cast<'_>,
+        data: &TrialData<'_>,
         reduced: &BTreeMap<Set, Reduced>,
     ) -> Result<()> {
         let sets = variant.sets.iter().map(|set| &reduced[set]);
@@ -201,10 +194,11 @@ impl Tried {
             sets.map(|(training, test)| (training, test)).unzip();
         self.components = training.iter().map(|set| set.rank).sum();
         let started = ProcessTime::now();
-        match Classifier::fit(&training, &cast.labels, variant.fusion, &variant.discriminant) {
+        match Classifier::fit(&training, &data.labels, variant.fusion, &variant.discriminant) {
             Ok((classifier, note)) => {
                 self.notes.extend(note.map(|note| note.to_string()));
-                self.scores.push(features::scores(cast, classifier.templates(&test)?.view())?);
+                let scores = data.inner_products(classifier.templates(&test)?.view())?;
+                self.scores.push(data.with_failures(scores)?);
             }
             Err(error) => _ = self.notes.insert(format!("cannot be fitted: {error}")),
         }

@@ -24,7 +24,7 @@ fn old_results_do_not_outlive_their_scores() {
     let obstacle = desk.path("out/scores/small/all-identification.mask");
     std::fs::remove_file(&obstacle).unwrap();
     std::fs::create_dir(&obstacle).unwrap();
-    assert!(desk.refusal("demo --recipe small.toml").contains("cannot keep the scores"));
+    assert!(desk.refusal("demo --recipe small.toml").contains("all-identification.mask"));
     assert!(desk.read("out/results.json").contains("\"complete\": false"));
     assert!(desk.read("out/report.html").contains("unfinished"));
 }

@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 
 use toml::Table;
 
+use crate::imports::Modules;
 use crate::{files_in, root};
+
+/// The crates whose files may not import each other in a circle.
+const WITHOUT_CIRCLES: [&str; 2] = ["protocol", "xtask"];
 
 /// The crates that compute and do nothing else.
 const ALGORITHMS: [&str; 11] = [
@@ -77,6 +81,14 @@ fn every_crate_builds_only_on_those_that_the_code_map_gives_it_from_the_rows_abo
             let is_allowed = is_above && allowed.iter().any(|allowed| allowed == below);
             assert!(is_allowed || !package.starts_with("gaborface"), "{name} builds on {package}");
         }
+    }
+}
+
+#[test]
+fn no_files_of_a_crate_import_each_other_in_a_circle() {
+    for name in WITHOUT_CIRCLES {
+        let circle = Modules::read(&folder(name).join("src")).circle();
+        assert_eq!(circle, None, "in {name}");
     }
 }
 

@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod docs;
 mod folds;
+mod imports;
 mod interruptions;
 mod layers;
 mod licensed;

@@ -41,7 +41,7 @@ fn each_study_of_the_first_paper_agrees_with_a_plain_run() {
 fn the_wavelet_study_follows_the_selection_of_its_run() {
     let desk = Desk::new();
     let recipe = r#"
-        name = "bent"
+        name = "curved"
         crop = { size = [32, 48], eye_distance = 16.0, eye_row = 18.0 }
         [method]
         kind = "curvature"
@@ -50,8 +50,8 @@ fn the_wavelet_study_follows_the_selection_of_its_run() {
         classifier = { components = 30, discriminants = 20 }
         dct = { block = 8, coefficients = 10, skip = 1, region = [16, 16] }
     "#;
-    fs::write(desk.path("bent.toml"), recipe).unwrap();
-    let (_, results) = desk.run("demo --recipe bent.toml --study wavelets");
+    fs::write(desk.path("curved.toml"), recipe).unwrap();
+    let (_, results) = desk.run("demo --recipe curved.toml --study wavelets");
     let (study, run) = (&results["studies"]["wavelets"], &results["runs"][0]);
     let singles = study["wavelets"].as_array().unwrap().iter().map(|one| metric(one, "rank1"));
     let best = singles.fold(0.0, f64::max);

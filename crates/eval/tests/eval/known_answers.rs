@@ -96,17 +96,14 @@ fn a_failure_to_acquire_is_never_accepted_or_ranked() {
 }
 
 #[test]
-fn false_alarms_count_probes_not_scores() {
+fn the_fpir_counts_probes_not_scores() {
     for second in [0.8, 0.1] {
         let scores =
             Matrix::from_rows([[0.9, second], [0.1, 0.2], [0.95, 0.3], [0.99, 0.97]]).unwrap();
         let open =
             Comparisons::new(scores.view(), &[8, 9, 0, 1], &[0, 1]).unwrap().open_set().unwrap();
-        assert_eq!(
-            open.at_threshold(0.5),
-            OpenSetRates { identified: Some(0.5), false_alarms: 0.5 }
-        );
-        assert_eq!(open.at_false_alarm_rate(0.0).unwrap().rate, 0.5);
+        assert_eq!(open.at_fpir(0.0).unwrap().rate, 0.5);
+        assert_eq!(open.hits(0.5).unwrap(), [(2, true), (3, false)]);
     }
 }
 

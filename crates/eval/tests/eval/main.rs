@@ -4,5 +4,5 @@ mod bee;
 mod bob;
 mod intervals;
 mod known_answers;
-mod slow_twins;
+mod reference;
 mod summary;

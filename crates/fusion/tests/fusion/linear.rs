@@ -49,12 +49,12 @@ fn plsr_matches_scikit_learn() {
 
 #[test]
 fn plsr_stops_at_the_rank_of_the_scores() {
-    let twins = Matrix::from_fn(4, 3, |pair, at| if at < 2 { pair as f32 } else { 7.0 });
+    let collinear = Matrix::from_fn(4, 3, |pair, at| if at < 2 { pair as f32 } else { 7.0 });
     let params = PlsrParams { components: usize::MAX, scale: true };
-    let plsr = params.fit(twins.view(), &[0.0, 0.0, 1.0, 1.0]).unwrap();
+    let plsr = params.fit(collinear.view(), &[0.0, 0.0, 1.0, 1.0]).unwrap();
     assert_eq!(plsr.components(), 1);
     assert_close(&plsr.weights(), &[0.2, 0.2, 0.0], 1e-6);
-    assert_eq!(params.fit(twins.view(), &[1.0; 4]), Err(FusionError::NoSeparation));
+    assert_eq!(params.fit(collinear.view(), &[1.0; 4]), Err(FusionError::NoSeparation));
 }
 
 #[test]

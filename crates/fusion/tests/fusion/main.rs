@@ -1,6 +1,6 @@
 //! The crate as a caller sees it.
 
-mod exam;
+mod contract;
 mod linear;
 mod llr;
 mod selection;

@@ -98,8 +98,8 @@ fn check(expected: &[f64], write: impl Fn(simd::Arch, &mut Scratch, &mut [f32]))
 /// Small wavelets with every kind of symmetry among their orientations.
 fn wavelets() -> impl Iterator<Item = Wavelet> {
     let straight = [(8, 0.0), (1, 0.0), (5, 0.0), (14, 0.0)];
-    let bent = [(16, 0.2), (1, 0.1), (3, -0.15), (6, 0.05), (28, 0.1)];
-    straight.into_iter().chain(bent).map(|(orientations, curvature)| Wavelet {
+    let curved = [(16, 0.2), (1, 0.1), (3, -0.15), (6, 0.05), (28, 0.1)];
+    straight.into_iter().chain(curved).map(|(orientations, curvature)| Wavelet {
         scales: 2,
         orientations,
         spacing: 1.6,

@@ -4,7 +4,7 @@ use gaborface_tensor::{Image, Size};
 use super::{assert_close, clamped, noise};
 use crate::{LightingParams, LightingPlan, LightingScratch, PreprocessError};
 
-fn slow_blur(image: &Image<f64>, sigma: f32) -> Image<f64> {
+fn reference_blur(image: &Image<f64>, sigma: f32) -> Image<f64> {
     let radius = (3.0 * sigma).ceil() as i64;
     let variance = f64::from(sigma).powi(2).max(1e-9);
     Image::from_fn(image.size(), |x, y| {
@@ -20,14 +20,14 @@ fn slow_blur(image: &Image<f64>, sigma: f32) -> Image<f64> {
     })
 }
 
-fn slow_lighting(image: &Image<u8>, params: LightingParams, mask: &Image<bool>) -> Image<f64> {
+fn reference_lighting(image: &Image<u8>, params: LightingParams, mask: &Image<bool>) -> Image<f64> {
     let [gamma, alpha, tau] = [params.gamma, params.alpha, params.tau].map(f64::from);
     let peak = f64::from(*image.as_slice().iter().max().unwrap());
     let lift =
         |pixel: f64| if gamma == 0.0 { (pixel + peak / 256.0).ln() } else { pixel.powf(gamma) };
     let lifted = image.view().map(|pixel| lift(pixel.into()));
     let [inner, outer] =
-        [params.inner_sigma, params.outer_sigma].map(|sigma| slow_blur(&lifted, sigma));
+        [params.inner_sigma, params.outer_sigma].map(|sigma| reference_blur(&lifted, sigma));
     let mut face = Image::from_fn(image.size(), |x, y| {
         if mask.view().at(x, y) { inner.view().at(x, y) - outer.view().at(x, y) } else { 0.0 }
     });
@@ -44,7 +44,7 @@ fn default_plan(size: Size) -> LightingPlan {
 }
 
 #[test]
-fn matches_the_slow_twin_with_the_same_bits_on_every_vector_path() {
+fn matches_the_reference_with_the_same_bits_on_every_vector_path() {
     let paper = LightingParams::default();
     let cases = [
         (paper, noise(37, 53), false),
@@ -61,7 +61,7 @@ fn matches_the_slow_twin_with_the_same_bits_on_every_vector_path() {
         }
         let face = plan.normalise(image.view()).unwrap();
         // The power 1/α = 10 magnifies f32 rounding, on values of up to 10.
-        let expected = slow_lighting(&image, params, &mask);
+        let expected = reference_lighting(&image, params, &mask);
         assert_close(&face, &expected, 1e-3);
 
         let chosen_is_scalar = matches!(plan.arch, Arch::Scalar);

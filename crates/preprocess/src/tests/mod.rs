@@ -1,4 +1,4 @@
-//! The fast kernels against plain twins in `f64`, on every instruction set.
+//! The fast kernels against reference implementations in `f64`, on every instruction set.
 
 mod lighting;
 mod resize;

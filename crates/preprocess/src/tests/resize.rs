@@ -15,7 +15,7 @@ fn share(from: usize, inputs: usize, to: usize, outputs: usize) -> f64 {
     }
 }
 
-fn slow_resize(image: &Image<u8>, size: Size) -> Image<f64> {
+fn reference_resize(image: &Image<u8>, size: Size) -> Image<f64> {
     let Size { width, height } = image.size();
     Image::from_fn(size, |x, y| {
         let terms = image.as_slice().iter().enumerate().map(|(index, &pixel)| {
@@ -27,13 +27,13 @@ fn slow_resize(image: &Image<u8>, size: Size) -> Image<f64> {
 }
 
 #[test]
-fn matches_the_slow_twin_with_the_same_bits_on_every_path() {
+fn matches_the_reference_with_the_same_bits_on_every_path() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut cases = vec![[70, 6, 35, 3], [9, 9, 9, 9], [1, 1, 5, 4], [90, 30, 1, 1], [3, 4, 80, 9]];
     cases.extend((0..60).map(|_| [60, 24, 24, 24].map(|most| rng.usize(1..most))));
     for [width, height, new_width, new_height] in cases {
         let (image, size) = (noise(width, height), Size::new(new_width, new_height));
-        let expected = slow_resize(&image, size);
+        let expected = reference_resize(&image, size);
         assert_close(&resize(image.view(), size).unwrap(), &expected, 0.501);
         let floats = image.view().map(f32::from);
         let resized = resize(floats.view(), size).unwrap();

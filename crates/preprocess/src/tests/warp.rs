@@ -13,7 +13,7 @@ fn stepping(step: f32, angle: f32, origin: Point) -> Similarity {
     Similarity::new(step, angle, origin).unwrap().inverse()
 }
 
-fn slow_warp(image: &Image<f32>, transform: &Similarity, size: Size) -> Image<f64> {
+fn reference_warp(image: &Image<f32>, transform: &Similarity, size: Size) -> Image<f64> {
     Image::from_fn(size, |x, y| {
         let source = transform.inverse().apply(Point::new(x as f32, y as f32));
         bilinear(image.view(), source.x.into(), source.y.into())
@@ -29,7 +29,7 @@ fn enlarging_is_plain_bilinear_sampling() {
         let origin = Point::new(rng.f32() * (image.size().width - 1) as f32, 0.0);
         let transform = stepping(0.1 + 0.9 * rng.f32(), 7.0 * rng.f32(), origin);
         let size = Size::new(rng.usize(1..80), rng.usize(1..20));
-        let expected = slow_warp(&floats, &transform, size);
+        let expected = reference_warp(&floats, &transform, size);
         // Positions are f32, good to 1e-5 pixels, on slopes of up to 255.
         assert_close(&warp(floats.view(), &transform, size).unwrap(), &expected, 0.01);
         assert_close(&warp(image.view(), &transform, size).unwrap(), &expected, 0.51);
@@ -43,7 +43,7 @@ fn shrinking_keeps_a_ramp_in_place_on_every_path() {
     for step in [1.1, 1.5, 2.0, 2.7, 4.0, 9.3] {
         let transform = stepping(step, 0.3, Point::new(110.3, 60.6));
         let warped = warp(ramp.view(), &transform, size).unwrap();
-        assert_close(&warped, &slow_warp(&ramp, &transform, size), 0.03);
+        assert_close(&warped, &reference_warp(&ramp, &transform, size), 0.03);
         for (name, arch) in simd::available() {
             assert_eq!(warp_on(arch, ramp.view(), &transform, size).unwrap(), warped, "{name}");
         }

@@ -1,4 +1,4 @@
-//! One exam for every fitted type.
+//! One contract test for every fitted type.
 
 use gaborface_subspace::{
     BlockLda, KernelModel, KpcaParams, Lda, LdaParams, Pca, PcaParams, Span, SubspaceError,

@@ -1,7 +1,7 @@
 //! Stand-ins for FERET.
 
-mod cast;
 mod encode;
+mod lists;
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use gaborface_datasets::feret::{Edition, Options};
 use gaborface_tensor::{Eyes, Point, Size};
 
-use self::cast::Cast;
+use self::lists::Lists;
 use super::tree::Tree;
 use super::{Scale, portrait};
 
@@ -44,20 +44,20 @@ pub fn write_feret(folder: &Path, layout: FeretLayout, scale: Scale<'_>) -> Resu
 
 /// The files, and the path of the training list among them.
 pub(super) fn plan(layout: FeretLayout, scale: Scale<'_>) -> Result<(Tree, String)> {
-    let cast = match scale {
-        Scale::Invented(people) => Cast::invent(people),
+    let lists = match scale {
+        Scale::Invented(people) => Lists::invent(people),
         Scale::Full(folder) => {
             ensure!(
                 layout != FeretLayout::Colour,
                 "Color FERET's lists are not public; rehearse it at the small size"
             );
-            Cast::read(&folder.join("csu-faceideval-5.0"))?
+            Lists::read(&folder.join("csu-faceideval-5.0"))?
         }
     };
     Ok(match layout {
-        FeretLayout::Nist => nist(&cast),
-        FeretLayout::Csu => csu(&cast),
-        FeretLayout::Colour => colour(&cast),
+        FeretLayout::Nist => nist(&lists),
+        FeretLayout::Csu => csu(&lists),
+        FeretLayout::Colour => colour(&lists),
     })
 }
 
@@ -78,13 +78,13 @@ fn eye_lines(eyes: Eyes, key_ending: &str) -> String {
     line("left", eyes.right()) + &line("right", eyes.left())
 }
 
-fn nist(cast: &Cast) -> (Tree, String) {
+fn nist(lists: &Lists) -> (Tree, String) {
     let mut tree = Tree::default();
     let dvd = "colorferet/colorferet/dvd2";
-    for (name, &eyes) in &cast.eyes {
+    for (name, &eyes) in &lists.eyes {
         let data = format!("{dvd}/gray_feret_cd{}/data", if &name[..5] < "00700" { 1 } else { 2 });
         add_tiff(&mut tree, &format!("{data}/images"), name, eyes);
-        let points = match cast.unannotated.iter().position(|other| other == name) {
+        let points = match lists.unannotated.iter().position(|other| other == name) {
             Some(index) if index % 2 == 0 => "left_eye_coords= \nright_eye_coords= \n".to_owned(),
             Some(_) => String::new(),
             None => eye_lines(eyes, "coords= "),
@@ -101,34 +101,34 @@ fn nist(cast: &Cast) -> (Tree, String) {
         "probe_dup1_temporal_zero_to_34_months",
         "probe_dup2_at_least_18_months",
     ];
-    for (file, names) in files.iter().zip(&cast.lists) {
+    for (file, names) in files.iter().zip(&lists.tested) {
         let list = lines(names, |name| format!("{name}\r\n"));
         tree.text(format!("{NIST_PARTITIONS}/by_previously_reported/feret/{file}.names"), list);
         // Lists of like names that are not the protocol's.
-        let decoy = format!("{}\n", cast.training[0]);
+        let decoy = format!("{}\n", lists.training[0]);
         tree.text(format!("{NIST_PARTITIONS}/by_facial_expression/{file}.names"), &decoy);
         tree.text(format!("{dvd}/gray_feret_cd1/test/{file}.names"), decoy);
     }
     // NIST's download may have no such list.
     let training = format!("{NIST_PARTITIONS}/training_cd.names");
-    tree.text(&training, lines(&cast.training, |name| format!("{name}\n")));
+    tree.text(&training, lines(&lists.training, |name| format!("{name}\n")));
     (tree, training)
 }
 
-fn csu(cast: &Cast) -> (Tree, String) {
+fn csu(lists: &Lists) -> (Tree, String) {
     let mut tree = Tree::default();
     let mut coordinates = String::new();
-    for (name, &eyes) in &cast.eyes {
+    for (name, &eyes) in &lists.eyes {
         add_tiff(&mut tree, "data/FERET/source", name, eyes);
         let (left, right) = (eyes.left(), eyes.right());
-        let rest = if cast.unannotated.contains(name) { "" } else { "   1 2   3 4   " };
+        let rest = if lists.unannotated.contains(name) { "" } else { "   1 2   3 4   " };
         coordinates += &format!("{name}   {} {}\t{} {}{rest}\n", left.x, left.y, right.x, right.y);
     }
     tree.text("imagelists/coords.3368", coordinates);
-    tree.text(format!("data/FERET/normSep2002pgm/{}.pgm", cast.lists[0][0]), "P2 1 1 255 0\n");
+    tree.text(format!("data/FERET/normSep2002pgm/{}.pgm", lists.tested[0][0]), "P2 1 1 255 0\n");
 
     let files = ["feret_gallery", "fafb", "fafc", "dup1", "dup2", "trainingcd"];
-    for (file, names) in files.iter().zip(cast.lists.iter().chain([&cast.training])) {
+    for (file, names) in files.iter().zip(lists.tested.iter().chain([&lists.training])) {
         let people = names.chunk_by(|a, b| a[..5] == b[..5]);
         let list: String = people.map(|names| names.join(".sfi \t") + ".sfi \n").collect();
         tree.text(format!("imagelists/{file}.srt"), list);
@@ -136,19 +136,19 @@ fn csu(cast: &Cast) -> (Tree, String) {
     (tree, "imagelists/trainingcd.srt".to_owned())
 }
 
-fn colour(cast: &Cast) -> (Tree, String) {
+fn colour(lists: &Lists) -> (Tree, String) {
     let rename = |grey: &str| {
         let pose = if matches!(&grey[5..7], "fa" | "ba") { "fa" } else { "fb" };
         let letter = if grey.len() > 17 { "_a" } else { "" };
         format!("{}_{}_{pose}{letter}", &grey[..5], &grey[grey.len() - 6..])
     };
     let mut tree = Tree::default();
-    let [fa, fb, fc, dup1, dup2] = &cast.lists;
-    for (grey, &eyes) in cast.eyes.iter().filter(|(name, _)| !fc.contains(name)) {
+    let [fa, fb, fc, dup1, dup2] = &lists.tested;
+    for (grey, &eyes) in lists.eyes.iter().filter(|(name, _)| !fc.contains(name)) {
         let (name, subject) = (rename(grey), &grey[..5]);
         let data = format!("colorferet/dvd{}/data", if subject < "00740" { 1 } else { 2 });
         let eyes = eyes.map(|eye| Point::new(2.0 * eye.x, 2.0 * eye.y));
-        let points = if cast.unannotated.contains(grey) {
+        let points = if lists.unannotated.contains(grey) {
             String::new()
         } else {
             eye_lines(eyes, "coordinates=")
@@ -169,6 +169,6 @@ fn colour(cast: &Cast) -> (Tree, String) {
     for (file, names) in [("fa", fa), ("fb", fb), ("dup1", dup1), ("dup2", dup2)] {
         tree.text(format!("colorferet/dvd1/doc/partitions/{file}.txt"), lines(names, line));
     }
-    tree.text("training.txt", lines(&cast.training, line));
+    tree.text("training.txt", lines(&lists.training, line));
     (tree, "training.txt".to_owned())
 }

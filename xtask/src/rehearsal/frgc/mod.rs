@@ -1,6 +1,6 @@
 //! Stand-ins for FRGC, with the canvas and the coordinates scaled down.
 
-mod cast;
+mod recordings;
 mod xml;
 
 use std::path::Path;
@@ -13,7 +13,7 @@ use gaborface_tensor::Matrix;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use self::cast::{Cast, Recording};
+use self::recordings::{Recording, Recordings};
 use super::tree::Tree;
 use super::{Scale, pick, portrait};
 
@@ -59,14 +59,14 @@ pub fn write_frgc(folder: &Path, layout: FrgcLayout, scale: Scale<'_>) -> Result
 }
 
 pub(super) fn plan(layout: FrgcLayout, scale: Scale<'_>) -> Result<Tree> {
-    let cast = match scale {
-        Scale::Invented(people) => Cast::invent(people, layout.version),
+    let recordings = match scale {
+        Scale::Invented(people) => Recordings::invent(people, layout.version),
         Scale::Full(folder) => {
             ensure!(
                 layout.version == Version::Two,
                 "the lists of FRGC 1.0 are not public; rehearse it at the small size"
             );
-            Cast::read(&folder.join("pyvision"))?
+            Recordings::read(&folder.join("pyvision"))?
         }
     };
     let (images, bee) = match layout.placement {
@@ -82,7 +82,11 @@ pub(super) fn plan(layout: FrgcLayout, scale: Scale<'_>) -> Result<Tree> {
 
     let mut tree = Tree::default();
     let home = format!("{bee}/FRGC{number}");
-    let sets = [(targets, &cast.targets), (queries, &cast.queries), ("Training", &cast.training)];
+    let sets = [
+        (targets, &recordings.targets),
+        (queries, &recordings.queries),
+        ("Training", &recordings.training),
+    ];
     for (role, set) in sets {
         let file = format!("{home}/signature_sets/experiments/FRGC_Exp_{number}.4_{role}.xml");
         tree.text(file, xml::signature_set(set));
@@ -91,11 +95,11 @@ pub(super) fn plan(layout: FrgcLayout, scale: Scale<'_>) -> Result<Tree> {
     tree.text(format!("{home}/metadata/FRGC_{number}_Metadata.xml"), xml::metadata(all()));
     all().for_each(|recording| add_image(&mut tree, images, recording.clone()));
     tree.text(
-        format!("{images}/nd1/Fall2003range/{}.ppm", cast.targets[0].name()),
+        format!("{images}/nd1/Fall2003range/{}.ppm", recordings.targets[0].name()),
         "P3 1 1 255 0 0 0\n",
     );
     if layout.masks && layout.version == Version::Two {
-        add_masks(&mut tree, &format!("{home}/Experiment4/output"), &cast);
+        add_masks(&mut tree, &format!("{home}/Experiment4/output"), &recordings);
     }
     Ok(tree)
 }
@@ -119,7 +123,7 @@ fn add_image(tree: &mut Tree, folder: &str, recording: Recording) {
 }
 
 /// The masks are stand-ins too: I pairs within a semester, II within the year, and III across.
-fn add_masks(tree: &mut Tree, folder: &str, cast: &Cast) {
+fn add_masks(tree: &mut Tree, folder: &str, recordings: &Recordings) {
     let traits = |set: &[Recording]| -> Vec<_> {
         let of = |recording: &Recording| {
             (crc32fast::hash(recording.subject.as_bytes()), recording.file.contains("Spring2004"))
@@ -133,7 +137,7 @@ fn add_masks(tree: &mut Tree, folder: &str, cast: &Cast) {
         ("III", [[false; 2], [true, false]]),
     ];
     for (numeral, is_used) in rules {
-        let (queries, targets) = (traits(&cast.queries), traits(&cast.targets));
+        let (queries, targets) = (traits(&recordings.queries), traits(&recordings.targets));
         tree.file(format!("{folder}/mask{numeral}.mtx"), move || {
             let mut mask = Matrix::zeros(queries.len(), targets.len());
             for (row, &(person, spring)) in

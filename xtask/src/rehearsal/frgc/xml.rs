@@ -1,6 +1,6 @@
 //! FRGC's signature sets and metadata.
 
-use super::cast::Recording;
+use super::recordings::Recording;
 
 /// The real root tag breaks lines before and within an attribute's value.
 const SET_START: &str = r#"<?xml version="1.0" encoding="UTF-8"?>

@@ -8,16 +8,16 @@ use std::fs;
 
 use gaborface_datasets::Sample;
 use gaborface_preprocess::Geometry;
+use gaborface_protocol::{Framing, crops};
 use tempfile::TempDir;
 
 use super::tree::Tree;
 use super::*;
-use crate::crops::{self, Framing};
 
 /// The samples whose crop is not their face, upright.
 fn badly_cropped(samples: &[Sample]) -> Vec<&str> {
     let geometry = Geometry::SQUARE;
-    let crops = crops::load(samples, Framing::Eyes, &geometry, None).unwrap().images;
+    let crops = crops::load(samples, Framing::Eyes, &geometry, None, &|_| ()).unwrap().images;
     let is_face = |sample: &Sample, crop: &Image<u8>| {
         let name = sample.path.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
         let face = portrait(name, geometry.size, geometry.eyes());

@@ -1,49 +1,34 @@
 //! The experiments of Tan and Triggs. Each is a list of named variants, and a way to show them.
 
+mod entries;
 mod sheet;
 
 use anyhow::Result;
+use gaborface::Recipe;
 use gaborface::holistic::{Discriminant, Fusion, Holistic};
-use gaborface::{Kernel, Recipe};
+use gaborface_protocol::{Faces, Figure, Section};
 
+use self::entries::{Entry, entries};
 use self::sheet::Sheet;
-use super::variants::Set::{Gabor, Grey, Lbp};
-use super::variants::{Set, Survey, Variant};
-use super::{Findings, Study};
-use crate::faces::Faces;
-use crate::protocol::{Figure, Protocol};
-use crate::recipes;
-
-/// The rows of the paper's Table 1, and their rank-1 rates on FRGC 1.0.4 with each of [`METHODS`].
-const TABLE_1: [(&str, &[Set], [f64; 4]); 5] = [
-    ("Gabor", &[Gabor], [0.523, 0.822, 0.451, 0.837]),
-    ("LBP", &[Lbp], [0.508, 0.786, 0.527, 0.834]),
-    ("Grey", &[Grey], [0.362, 0.632, 0.352, 0.669]),
-    ("Gabor + LBP", &[Gabor, Lbp], [0.561, 0.891, 0.500, 0.893]),
-    ("Gabor + LBP + grey", &[Gabor, Lbp, Grey], [0.597, 0.898, 0.535, 0.906]),
-];
-const METHODS: [&str; 4] = ["LDA", "DCV", "KPCA", "KDCV"];
-/// The shares of the energy in the sweep, in per cent.
-const ENERGIES: [u8; 8] = [50, 70, 80, 85, 90, 95, 99, 100];
-
-/// A variant under its name.
-type Entry = (String, Variant);
+use super::Study;
+use super::variants::Set::{Gabor, Lbp};
+use super::variants::{Survey, Variant};
 
 /// Makes `studies` with the crop, the lighting and the KDCV kernels of a holistic `recipe`.
-pub(super) fn conduct(
+pub(super) fn run(
     studies: &[Study],
-    protocol: &Protocol,
     faces: &Faces<'_>,
     recipe: &Recipe,
     method: &Holistic,
-) -> Result<Vec<Findings>> {
+) -> Result<Vec<Section>> {
     let is_kdcv = matches!(method.discriminant, Discriminant::Kdcv { .. });
     let discriminant = if is_kdcv { method.discriminant.clone() } else { Discriminant::default() };
     let base = Variant { sets: &[Gabor, Lbp], energy: None, fusion: Fusion::Feature, discriminant };
     let lists: Vec<Vec<Entry>> = studies.iter().map(|&study| entries(study, &base)).collect();
     let variants = lists.iter().flatten().map(|(_, variant)| variant.clone()).collect();
-    let survey = Survey::run(protocol, faces, recipe, variants)?;
-    let figures: Vec<&Figure> = protocol.studied().into_iter().map(|(_, figure)| figure).collect();
+    let survey = Survey::run(faces, recipe, variants)?;
+    let figures: Vec<&Figure> =
+        faces.protocol.studied().into_iter().map(|(_, figure)| figure).collect();
     let show = |(&study, entries): (&Study, &Vec<Entry>)| {
         let sheet = Sheet { figures: &figures, survey: &survey, entries };
         let (parts, data) = match study {
@@ -62,51 +47,7 @@ pub(super) fn conduct(
                  Gaussian's width is 2σ² over the mean squared training norm.",
             )?,
         };
-        Ok(Findings { study, data, parts })
+        Ok(Section { name: study.to_string(), data, parts })
     };
     studies.iter().zip(&lists).map(show).collect()
-}
-
-fn entries(study: Study, base: &Variant) -> Vec<Entry> {
-    let by_sets =
-        TABLE_1.map(|(name, sets, _)| (name.to_owned(), Variant { sets, ..base.clone() }));
-    let projected = |variant: &Variant, discriminant| Variant { discriminant, ..variant.clone() };
-    match study {
-        Study::Table1 => {
-            let kpca = Discriminant::Kpca { kernel: Kernel::default() };
-            let methods = [recipes::lda(), Discriminant::Dcv {}, kpca, base.discriminant.clone()];
-            let row = |(sets, variant): &Entry| {
-                let entry =
-                    |(name, method)| (format!("{sets}, {name}"), projected(variant, method));
-                METHODS.into_iter().zip(methods.clone()).map(entry).collect::<Vec<_>>()
-            };
-            by_sets.iter().flat_map(row).collect()
-        }
-        Study::PcaEnergy => ENERGIES
-            .map(|kept| (format!("{kept}%"), Variant { energy: Some(kept), ..base.clone() }))
-            .into(),
-        Study::Fusion => {
-            let both_levels = |(sets, variant): &Entry| {
-                [("feature", Fusion::Feature), ("decision", Fusion::Decision)].map(
-                    |(level, fusion)| {
-                        (format!("{sets}, {level} level"), Variant { fusion, ..variant.clone() })
-                    },
-                )
-            };
-            let (single, joined) = by_sets.split_at(3);
-            single.iter().cloned().chain(joined.iter().flat_map(both_levels)).collect()
-        }
-        Study::Kernels => {
-            let polynomials = [2, 3].map(|degree| Kernel::Polynomial { degree });
-            let gaussians = [1.0, 2.0, 4.0, 8.0, 16.0].map(|width| Kernel::Gaussian { width });
-            let kdcv =
-                |kernel: Kernel| (kernel.to_string(), Discriminant::Kdcv { kernels: vec![kernel] });
-            let linear = ("linear (DCV)".to_owned(), Discriminant::Dcv {});
-            let chosen = ("chosen in training".to_owned(), Discriminant::choosing_kernel());
-            let all = [linear].into_iter().chain(polynomials.map(kdcv)).chain(gaussians.map(kdcv));
-            all.chain([chosen]).map(|(name, method)| (name, projected(base, method))).collect()
-        }
-        Study::CpuTime => by_sets.into(),
-        Study::Wavelets => Vec::new(),
-    }
 }

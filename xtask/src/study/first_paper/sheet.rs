@@ -1,14 +1,11 @@
 //! The results of the first paper's experiments, as tables, plots and JSON.
 
 use anyhow::Result;
+use gaborface_protocol::{Difference, Figure, Part, object};
 use gaborface_report::{Axis, Cell, Plot, Table};
 use serde_json::{Value, json};
 
-use super::{ENERGIES, Entry, METHODS, TABLE_1};
-use crate::output::object;
-use crate::protocol::Figure;
-use crate::study::Part;
-use crate::study::significance::{self, Difference};
+use super::entries::{ENERGIES, Entry, METHODS, TABLE_1};
 use crate::study::variants::{Survey, Tried};
 
 /// The CPU seconds of the paper's Table 2, for the rows of Table 1.
@@ -106,7 +103,7 @@ impl Sheet<'_> {
                 "In per cent. Beside ours stand the published rank-1 rates on FRGC 1.0.4: the \
                  paper's Table 1.",
             );
-            table.note(format!("* Worse than the best of its column {}.", significance::RULE));
+            table.note(format!("* Worse than the best of its column {}.", Difference::RULE));
             self.add_notes(&mut table);
             Part::Table(table)
         };
@@ -130,7 +127,7 @@ impl Sheet<'_> {
         }
         table.note(format!(
             "In per cent. * Worse than the best of its column {}.",
-            significance::RULE
+            Difference::RULE
         ));
         self.add_notes(table.note(published));
         Ok((vec![Part::Table(table)], self.data(&standings)))

@@ -6,10 +6,11 @@ use anyhow::Result;
 use gaborface::curvature::Selection;
 use gaborface::{Image, Matrix, Size};
 use gaborface_gabor::Wavelet;
+use gaborface_protocol::Part;
 use gaborface_report::{Axis, Cell, HeatMap, Picture, Plot, Table};
 
-use super::Shape;
-use crate::study::Part;
+/// A curvature, and σ / π.
+pub(super) type Shape = (f64, f64);
 
 /// The side of a kernel's picture, in pixels.
 const KERNEL_SIDE: usize = 65;

@@ -6,23 +6,22 @@
 
 mod charts;
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use gaborface::curvature::{BlockClassifier, Curvature};
-use gaborface::{Features, Matrix, Size};
+use gaborface::curvature::{BlockClassifier, Curvature, Selection};
+use gaborface::{Features, Matrix, Model, Recipe, Size};
+use gaborface_protocol::{
+    Faces, Outcomes, Part, Run, Scored, Section, TrialData, object, template_scores,
+};
 use gaborface_report::{Cell, Table};
 use serde_json::json;
 
-use self::charts::{block_map, kernel, name, path, wavelet_grid};
-use super::features::{self, Source};
-use super::{Findings, Part, Study};
-use crate::faces::{Cast, Faces};
-use crate::measure::{Outcomes, Scored};
-use crate::output::object;
-use crate::progress::Tracker;
-use crate::protocol::Protocol;
-use crate::run::Run;
+use self::charts::{Shape, block_map, kernel, name, path, wavelet_grid};
+use super::Study;
+use super::features::Source;
+use crate::progress::Line;
 
 /// The poster's rates for the blocks of its best wavelet, on FRGC's ROC III at 0.1% false accepts.
 const PUBLISHED_BLOCKS: [[f64; 4]; 5] = [
@@ -33,15 +32,25 @@ const PUBLISHED_BLOCKS: [[f64; 4]; 5] = [
     [0.1038, 0.1607, 0.1934, 0.1148],
 ];
 
-/// A curvature, and σ / π.
-type Shape = (f64, f64);
+/// What the study needs of the run's own models, for each trial: how it chose its wavelets, and its
+/// scores before the DCT joins them.
+#[derive(Default)]
+pub(crate) struct Observations(RefCell<Vec<(Option<Selection>, Matrix)>>);
+
+impl Observations {
+    pub fn add(&self, model: &Model, data: &TrialData<'_>) -> gaborface_protocol::Result<()> {
+        let Some(parts) = model.curvature() else { return Ok(()) };
+        let scores = template_scores(model, data, &|_| (), |a, b| parts.scores_without_dct(a, b))?;
+        self.0.borrow_mut().push((parts.selection().cloned(), data.with_failures(scores)?));
+        Ok(())
+    }
+}
 
 /// What the study works on.
 struct Setup<'a> {
-    protocol: &'a Protocol,
     faces: &'a Faces<'a>,
-    casts: Vec<Cast<'a>>,
-    run: &'a Run,
+    trials: Vec<TrialData<'a>>,
+    recipe: &'a Recipe,
     method: &'a Curvature,
 }
 
@@ -52,18 +61,20 @@ struct Single {
     grid: Size,
 }
 
-pub(super) fn conduct(
-    protocol: &Protocol,
+pub(super) fn run(
     faces: &Faces<'_>,
-    run: &Run,
+    recipe: &Recipe,
     method: &Curvature,
-) -> Result<Findings> {
-    let casts = protocol.trials.iter().map(|trial| faces.cast(trial)).collect::<Result<_>>()?;
-    let (setup, tracker) =
-        (Setup { protocol, faces, casts, run, method }, Tracker::new("wavelets"));
+    run: &Run,
+    observations: &Observations,
+) -> Result<Section> {
+    let (protocol, line) = (faces.protocol, Line::new("wavelets"));
+    let setup = Setup { faces, trials: faces.trials()?, recipe, method };
+    let (selections, scores): (Vec<_>, Vec<_>) = observations.0.take().into_iter().unzip();
+    let (selection, without_dct) = (&selections[0], setup.studied(scores)?);
     let (mut singles, mut best) = (Vec::<Vec<f64>>::new(), None::<(usize, Single)>);
     for (index, &shape) in method.wavelets.iter().enumerate() {
-        tracker.step("single classifiers", index, method.wavelets.len());
+        line.step("single classifiers", index, method.wavelets.len());
         let single = setup.fit(&method.features(shape))?;
         singles.push(setup.rates(&single, None)?);
         if best.as_ref().is_none_or(|(best, _)| singles[index][0] > singles[*best][0]) {
@@ -72,12 +83,12 @@ pub(super) fn conduct(
     }
     let (best, single) = best.context("the recipe has no wavelets")?;
     let block = |block| {
-        tracker.step("blocks", block, single.grid.area());
+        line.step("blocks", block, single.grid.area());
         Ok(setup.rates(&single, Some(block))?[0])
     };
     let blocks = (0..single.grid.area()).map(block).collect::<Result<_>>()?;
     let blocks = Matrix::new(blocks, single.grid.height, single.grid.width)?;
-    tracker.stage("DCT");
+    line.step("DCT", 0, 1);
     let dct =
         method.dct.map(|dct| setup.rates(&setup.fit(&Features::Dct(dct))?, None)).transpose()?;
 
@@ -87,7 +98,7 @@ pub(super) fn conduct(
         (0..shapes.len()).min_by(|&a, &b| singles[a][0].total_cmp(&singles[b][0])).unwrap_or(best);
     let studied = protocol.figures().zip(&run.estimates).filter(|((_, figure), _)| figure.studied);
     let whole: Vec<f64> = studied.map(|(_, estimate)| estimate.rate).collect();
-    let is_fused = run.selection.is_some();
+    let is_fused = selection.is_some();
     let with_dct = Some(&whole).filter(|_| is_fused && dct.is_some());
     let fusion =
         if is_fused { "Selected wavelets, by LLR" } else { "Fixed wavelets, by the sum rule" };
@@ -103,20 +114,20 @@ pub(super) fn conduct(
             Cell::figure("81.36").remark("c = 0.2, σ = 1.5π"),
         ),
         ("Local DCT alone".to_owned(), dct.as_ref(), Cell::percent(None)),
-        (fusion.to_owned(), run.without_dct.as_ref(), Cell::figure("93.46").remark("8, by LLR")),
+        (fusion.to_owned(), Some(&without_dct), Cell::figure("93.46").remark("8, by LLR")),
         ("Those and DCT, by PLSR".to_owned(), with_dct, Cell::figure("94.16")),
     ];
 
-    let mut parts = vec![Part::Table(setup.summary(&summary))];
+    let mut parts = vec![Part::Table(setup.summary(&summary, is_fused))];
     parts.push(block_map(format!("Each block of {}: {label}", name(shapes[best])), &blocks)?);
     parts.push(block_map(
         "Published blocks of (0, 1π), on FRGC's ROC III".into(),
         &Matrix::from_rows(PUBLISHED_BLOCKS)?,
     )?);
     parts.push(wavelet_grid(&format!("Each wavelet alone: {label}"), shapes, &singles)?);
-    parts.extend(run.selection.iter().flat_map(|selection| path(selection, shapes)));
+    parts.extend(selection.iter().flat_map(|selection| path(selection, shapes)));
     let kernels = shapes.iter().map(|&shape| kernel(shape)).collect::<Result<_>>()?;
-    parts.push(Part::Pictures("The real part of one kernel of each wavelet", kernels));
+    parts.push(Part::Pictures("The real part of one kernel of each wavelet".into(), kernels));
 
     let metrics =
         |rates: &Vec<f64>| object(figures.iter().map(|(_, figure)| &figure.key).zip(rates.clone()));
@@ -131,43 +142,48 @@ pub(super) fn conduct(
             "metric": figures[0].1.key,
             "rates": blocks.iter_rows().collect::<Vec<_>>(),
         },
-        "selection": run.selection,
+        "selection": selection,
         "dct_alone": dct.as_ref().map(metrics),
-        "without_dct": run.without_dct.as_ref().map(metrics),
+        "without_dct": metrics(&without_dct),
         "with_dct": with_dct.map(metrics),
     });
-    Ok(Findings { study: Study::Wavelets, data, parts })
+    Ok(Section { name: Study::Wavelets.to_string(), data, parts })
 }
 
 impl Setup<'_> {
     fn fit(&self, kind: &Features) -> Result<Single> {
-        let source = Source::new(self.protocol, self.faces, &self.run.recipe, kind)?;
+        let source = Source::new(self.faces, self.recipe, kind)?;
         let (grid, params) = (source.regions(), &self.method.classifier);
-        let fit = |cast: &Cast<'_>| {
-            let training = source.of(&cast.training.samples)?;
+        let fit = |data: &TrialData<'_>| {
+            let training = source.of(&data.training.samples)?;
             let classifier =
-                BlockClassifier::fit(kind, training, grid.area(), params, &cast.labels)?;
-            let templates = source
-                .convert(&features::test_samples(cast), |band| Ok(classifier.templates(band)?))?;
+                BlockClassifier::fit(kind, training, grid.area(), params, &data.labels)?;
+            let templates =
+                source.convert(&data.test_samples(), |chunk| Ok(classifier.templates(chunk)?))?;
             Ok((templates, classifier.block_columns()))
         };
-        Ok(Single { templates: self.casts.iter().map(fit).collect::<Result<_>>()?, grid })
+        Ok(Single { templates: self.trials.iter().map(fit).collect::<Result<_>>()?, grid })
     }
 
     /// The studied figures of a classifier, or of one `block` of it.
     fn rates(&self, single: &Single, block: Option<usize>) -> Result<Vec<f64>> {
         let mut scores = Vec::new();
-        for (cast, (templates, blocks)) in self.casts.iter().zip(&single.templates) {
+        for (data, (templates, blocks)) in self.trials.iter().zip(&single.templates) {
             let columns = block.map_or(0..templates.cols(), |block| blocks[block].clone());
-            scores.push(features::scores(cast, templates.view().slice_cols(columns))?);
+            let products = data.inner_products(templates.view().slice_cols(columns))?;
+            scores.push(data.with_failures(products)?);
         }
-        let outcomes = Scored { protocol: self.protocol, scores: &scores }.studied()?;
+        self.studied(scores)
+    }
+
+    fn studied(&self, scores: Vec<Matrix>) -> Result<Vec<f64>> {
+        let outcomes = Scored { protocol: self.faces.protocol, scores: &scores }.studied()?;
         Ok(outcomes.iter().map(Outcomes::rate).collect())
     }
 
     /// Each row is a name, our rates if there are any, and the poster's.
-    fn summary(&self, rows: &[(String, Option<&Vec<f64>>, Cell)]) -> Table {
-        let figures = self.protocol.studied();
+    fn summary(&self, rows: &[(String, Option<&Vec<f64>>, Cell)], is_fused: bool) -> Table {
+        let figures = self.faces.protocol.studied();
         let labels = figures.iter().map(|(_, figure)| figure.label.as_str());
         let header = ["Classifier"].into_iter().chain(labels).chain(["Published"]);
         let mut table = Table::new("Wavelets, their fusion and the gain from DCT", header);
@@ -180,7 +196,7 @@ impl Setup<'_> {
             "In per cent; a wavelet is (curvature, σ). The published rates are on FRGC's ROC III at \
              0.1% false accepts. Best and worst go by the test figures, as on the poster.",
         );
-        if self.run.selection.is_none() {
+        if !is_fused {
             table.note("Nothing was selected in training, so there is no SFFS path and no PLSR.");
         }
         table

@@ -104,9 +104,8 @@ impl ScoreList {
                 people.filter(|person| !person[0].is_genuine()).filter_map(best).collect();
             let rivals = others.iter().filter(|&&score| Some(score) >= genuine).count();
             most_people = most_people.max(others.len() + 1);
-            let (person, impostor) =
-                (entries[0].probe_person as usize, others.into_iter().reduce(f32::max));
-            searches.push(Search { probe, person, genuine, impostor, rivals });
+            let impostor = others.into_iter().reduce(f32::max);
+            searches.push(Search { probe, genuine, impostor, rivals });
         }
         Cmc::of_contested(searches, most_people)
     }

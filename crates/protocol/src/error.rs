@@ -1,0 +1,119 @@
+//! Why an experiment stops, and why one image gives no face.
+
+use std::io;
+use std::path::PathBuf;
+
+use gaborface::FaceProblem;
+use gaborface_eval::EvalError;
+use gaborface_preprocess::PreprocessError;
+
+/// The result of this crate's operations.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an experiment cannot go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The parts of a protocol do not fit together.
+    #[error("the protocol is not valid: {0}")]
+    Protocol(&'static str),
+    /// Every image of a split is unusable.
+    #[error("no {split} image is usable. {first}")]
+    NoUsableFace {
+        /// Which split.
+        split: &'static str,
+        /// What is wrong with its first image.
+        first: FaceError,
+    },
+    /// A recogniser's matrix does not have a row for each probe and a column for each gallery face.
+    #[error(
+        "it gave {found:?} rows and columns of scores for {expected:?} probes and gallery faces"
+    )]
+    ScoreShape {
+        /// The usable probes and gallery faces.
+        expected: (usize, usize),
+        /// The rows and columns.
+        found: (usize, usize),
+    },
+    /// A recogniser gave a score that is NaN.
+    #[error("it could not learn from these training images: it gave NaN")]
+    NotANumber,
+    /// A test's figures cannot be computed from the scores.
+    #[error("cannot measure {test}: {cause}")]
+    Measure {
+        /// The test's name.
+        test: String,
+        /// Why not.
+        cause: EvalError,
+    },
+    /// The crop cache cannot be read or written.
+    #[error("cannot use the cache {}: {cause}; make room, or choose another folder", path.display())]
+    Cache {
+        /// Its file.
+        path: PathBuf,
+        /// Why not.
+        cause: io::Error,
+    },
+    /// A folder or a file of the results cannot be written.
+    #[error("cannot write {}: {cause}; make room, or choose another folder", path.display())]
+    Write {
+        /// The folder or the file.
+        path: PathBuf,
+        /// Why not.
+        cause: io::Error,
+    },
+    /// The model's file cannot be written.
+    #[error("cannot save the model: {0}")]
+    ModelFile(gaborface_io::Error),
+    /// The model's file exists, and holds something else.
+    #[error("{} is not a model, so it is not replaced; give the model another name", .0.display())]
+    NotAModel(PathBuf),
+    /// A recogniser from outside this crate failed.
+    #[error(transparent)]
+    Recogniser(Box<dyn std::error::Error + Send + Sync>),
+    /// A recipe refused a face that had seemed usable.
+    #[error(transparent)]
+    Face(#[from] FaceError),
+    /// A recipe could not be trained or applied.
+    #[error(transparent)]
+    Recipe(#[from] gaborface::Error),
+    /// The crop's geometry is not valid.
+    #[error(transparent)]
+    Preprocess(#[from] PreprocessError),
+    /// Scores cannot be evaluated.
+    #[error(transparent)]
+    Eval(#[from] EvalError),
+    /// A file cannot be read or written.
+    #[error(transparent)]
+    File(#[from] gaborface_io::Error),
+    /// A picture cannot be made.
+    #[error(transparent)]
+    Report(#[from] gaborface_report::ReportError),
+    /// Arrays that belong together differ in shape.
+    #[error(transparent)]
+    Shape(#[from] gaborface_tensor::ShapeError),
+}
+
+/// Why a sample has no usable face.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum FaceError {
+    /// The file is missing or cannot be decoded.
+    #[error(transparent)]
+    File(std::sync::Arc<gaborface_io::Error>),
+    /// The face is to be aligned, but its eyes are unknown.
+    #[error("{}: there are no eye coordinates for this image; add them", .0.display())]
+    NoEyes(PathBuf),
+    /// The eyes do not fit the image.
+    #[error("{}: {}", .0.display(), .1)]
+    Alignment(PathBuf, PreprocessError),
+    /// The crop shows nothing.
+    #[error("{}: the crop {}", .0.display(), .1)]
+    Crop(PathBuf, FaceProblem),
+}
+
+impl From<gaborface_io::Error> for FaceError {
+    fn from(error: gaborface_io::Error) -> Self {
+        Self::File(error.into())
+    }
+}

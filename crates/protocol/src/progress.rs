@@ -1,0 +1,45 @@
+//! Reports of progress, and the time that each stage takes.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use gaborface::Progress;
+
+/// Is told of each step as it starts, from any thread.
+pub type Reporter<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// The stage whose steps are whole trials. The other stages recur within each of its steps.
+pub const TRIALS: &str = "trials";
+
+/// A stage of one step.
+pub(crate) fn stage(stage: &'static str) -> Progress {
+    Progress { stage, done: 0, total: 1 }
+}
+
+/// Times the stages that it is told of.
+#[derive(Default)]
+pub(crate) struct Stopwatch(Mutex<Vec<(&'static str, Instant)>>);
+
+impl Stopwatch {
+    pub fn enter(&self, stage: &'static str) {
+        let mut entered = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if stage != TRIALS && entered.last().is_none_or(|last| last.0 != stage) {
+            entered.push((stage, Instant::now()));
+        }
+    }
+
+    /// The seconds of each stage, in order of first appearance.
+    pub fn stop(self) -> Vec<(&'static str, f64)> {
+        let entered = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let ends = entered.iter().skip(1).map(|next| next.1).chain([Instant::now()]);
+        let mut times: Vec<(&str, f64)> = Vec::new();
+        for (&(stage, start), end) in entered.iter().zip(ends) {
+            let seconds = (end - start).as_secs_f64();
+            match times.iter_mut().find(|time| time.0 == stage) {
+                Some(time) => time.1 += seconds,
+                None => times.push((stage, seconds)),
+            }
+        }
+        times
+    }
+}

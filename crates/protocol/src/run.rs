@@ -1,0 +1,104 @@
+//! One recogniser on every trial of a protocol.
+
+use gaborface::{Matrix, Progress};
+
+use crate::{
+    Curves, Estimate, FaceError, Faces, Part, Protocol, Recogniser, Reporter, Result, Scored,
+    TRIALS, Training,
+};
+
+/// One recogniser's results.
+#[derive(Default)]
+pub struct Run {
+    /// The recogniser's name, numbered if an earlier run has it too.
+    pub name: String,
+    /// The text of its settings.
+    pub settings: String,
+    /// One for each of the protocol's [figures](Protocol::figures).
+    pub estimates: Vec<Estimate>,
+    /// One for each of its tests.
+    pub curves: Vec<Curves>,
+    /// What training chose, and left out.
+    pub notes: Vec<String>,
+    /// Why each test image that counts as a failure does.
+    pub failures: Vec<FaceError>,
+    /// Why each training image that gave no face did not.
+    pub unusable_training: Vec<FaceError>,
+    /// What the first trial learned from.
+    pub training: Training,
+    /// How many faces came from the cache.
+    pub cached: usize,
+    /// Rows of pictures of faces, if they were asked for.
+    pub pictures: Vec<Part>,
+    /// Seconds by stage, in order of first appearance.
+    pub times: Vec<(&'static str, f64)>,
+}
+
+impl Run {
+    /// The run before it is measured, and each trial's matrix.
+    pub(crate) fn score(
+        recogniser: &dyn Recogniser,
+        faces: &Faces<'_>,
+        progress: Reporter<'_>,
+    ) -> Result<(Self, Vec<Matrix>)> {
+        let trials = &faces.protocol.trials;
+        let tested = trials.iter().flat_map(|one| one.probes.iter().chain(&one.gallery));
+        let mut run = Self {
+            settings: recogniser.settings()?,
+            failures: faces.problems(tested),
+            unusable_training: faces.problems(trials.iter().flat_map(|one| &one.training)),
+            cached: faces.cached,
+            ..Self::default()
+        };
+        let (mut matrices, mut notes) = (Vec::new(), Vec::new());
+        for data in faces.trials()? {
+            progress(Progress { stage: TRIALS, done: data.index, total: trials.len() });
+            progress(crate::progress::stage("recogniser"));
+            let scored = recogniser.run(&data, progress)?;
+            if data.index == 0 {
+                run.training = scored.training;
+            }
+            matrices.push(data.with_failures(scored.scores)?);
+            notes.push(scored.notes);
+        }
+        run.notes = merge(notes, faces.protocol);
+        Ok((run, matrices))
+    }
+
+    pub(crate) fn measure(&mut self, scored: Scored<'_>, progress: Reporter<'_>) -> Result<()> {
+        let tests = &scored.protocol.tests;
+        for (done, test) in tests.iter().enumerate() {
+            progress(Progress { stage: "metrics", done, total: tests.len() });
+            let (estimates, curves) = scored.measure(test)?;
+            self.estimates.extend(estimates);
+            self.curves.push(curves);
+        }
+        Ok(())
+    }
+
+    /// The seconds of all stages.
+    pub fn seconds(&self) -> f64 {
+        self.times.iter().map(|time| time.1).sum()
+    }
+}
+
+/// Each distinct note of any trial, once, with the trials that made it unless all did.
+fn merge(notes: Vec<Vec<String>>, protocol: &Protocol) -> Vec<String> {
+    let mut merged: Vec<(String, Vec<&str>)> = Vec::new();
+    for (trial, notes) in protocol.trials.iter().zip(notes) {
+        for note in notes {
+            match merged.iter_mut().find(|(earlier, _)| *earlier == note) {
+                Some((_, trials)) => trials.push(&trial.name),
+                None => merged.push((note, vec![&trial.name])),
+            }
+        }
+    }
+    let line = |(note, trials): (String, Vec<&str>)| {
+        if trials.len() == protocol.trials.len() {
+            note
+        } else {
+            format!("{note} ({})", trials.join(", "))
+        }
+    };
+    merged.into_iter().map(line).collect()
+}
