@@ -8,14 +8,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::held_out::Split;
-use crate::training::{self, TrainingSet};
-use crate::{Error, Method, Model, Recipe, Result};
-
-/// The fewest training people with whom [`TrainOptions::calibrate`](crate::TrainOptions) has an
-/// effect. With fewer, not even two are held out.
-pub const FEWEST_PEOPLE_TO_CALIBRATE: usize = 8;
-
 /// The most faces on either side of the pairs that are scored.
 const MOST_FACES: usize = 1500;
 
@@ -62,7 +54,7 @@ pub(crate) struct Calibration {
 }
 
 #[derive(Default)]
-pub(crate) struct ImpostorScores(Vec<f32>);
+pub(crate) struct ImpostorScores(pub Vec<f32>);
 
 impl ImpostorScores {
     /// An even sample of `faces`, few enough to score all their pairs.
@@ -93,39 +85,17 @@ impl ImpostorScores {
 }
 
 impl Calibration {
-    /// Trains without a quarter of the people, who then play the strangers: against each other,
-    /// and against the training faces, since a gallery may hold either kind.
-    pub fn fit(recipe: &Recipe, set: &TrainingSet<'_>) -> Result<Option<Self>> {
-        if set.labels.classes() < FEWEST_PEOPLE_TO_CALIBRATE {
-            return Ok(None);
-        }
-        set.report("calibration", 0, 1);
-        let Split { kept, held_out } = Split::new(&set.labels);
-        let rest = TrainingSet { progress: None, ..set.select(&kept) };
-        let model =
-            training::fit(recipe, &rest).map_err(|error| error.renumbered(|face| kept[face]))?;
-        let templates = |faces: &[usize]| {
-            let templates = model.templates_of_checked(&set.select(faces).faces);
-            templates.map_err(|error| error.renumbered(|face| faces[face]))
-        };
-        let (strangers, known) =
-            (ImpostorScores::thinned(&held_out), ImpostorScores::thinned(&kept));
-        let (probes, labels) = (templates(&strangers)?, set.labels.select(&strangers));
-        let (people, ids) = (labels.classes(), labels.ids());
-
-        let among = model.scores(&probes, &probes)?;
-        let pairs = (0..ids.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let among = pairs.filter(|&(a, b)| ids[a] != ids[b]).map(|pair| among[pair]).collect();
-        let against_known = model.scores(&probes, &templates(&known)?)?.into_vec();
-        let both = [
-            ImpostorScores(among).into_calibration(people, people * (people - 1) / 2),
-            ImpostorScores(against_known).into_calibration(people, people * rest.labels.classes()),
-        ];
-        let strictness = |calibration: &Self| calibration.score_exceeded_with(1e-3);
-        Ok(both.into_iter().flatten().max_by(|a, b| strictness(a).total_cmp(&strictness(b))))
+    /// The threshold that a pair of strangers passes with probability `rate`.
+    pub fn threshold(&self, rate: f64) -> Threshold {
+        let basis = Basis::Calibrated { people: self.people };
+        Threshold { score: self.score_exceeded_with(rate) as f32, basis }
     }
 
-    fn score_exceeded_with(&self, rate: f64) -> f64 {
+    pub fn people(&self) -> usize {
+        self.people
+    }
+
+    pub fn score_exceeded_with(&self, rate: f64) -> f64 {
         let place = (rate / FIRST_RATE).log(RATE_STEP).max(0.0);
         match self.quantiles.get(place as usize..).unwrap_or_default() {
             [below, above, ..] => below + (above - below) * place.fract(),
@@ -136,32 +106,6 @@ impl Calibration {
             }
         }
     }
-}
-
-pub(crate) fn threshold(model: &Model, rate: f64, gallery_faces: usize) -> Result<Threshold> {
-    if !(rate > 0.0 && rate <= 0.5) {
-        return Err(Error::Rate(rate));
-    }
-    let pair_rate = -((-rate).ln_1p() / gallery_faces.max(1) as f64).exp_m1();
-    let measured = model
-        .stored
-        .calibration
-        .as_ref()
-        .map(|calibration| (calibration.score_exceeded_with(pair_rate), calibration.people));
-    let (score, basis) = match (&model.recipe().method, measured) {
-        (Method::Whitened(method), _) => {
-            let built_in = method.built_in_threshold(model.summary().people, pair_rate);
-            let (measured, people) = measured.unwrap_or((built_in, 0));
-            // The evidence grows with the number of pairs of people.
-            let trust = (1.0 + (method.strangers.people / people as f64).powi(2)).recip();
-            let basis = if trust >= 0.5 { Basis::Calibrated { people } } else { Basis::BuiltIn };
-            (built_in + trust * (measured - built_in), basis)
-        }
-        (_, Some((score, people))) => (score, Basis::Calibrated { people }),
-        (_, None) => return Err(Error::NotCalibrated),
-    };
-    let score = score as f32;
-    if score.is_finite() { Ok(Threshold { score, basis }) } else { Err(Error::NotCalibrated) }
 }
 
 #[cfg(test)]

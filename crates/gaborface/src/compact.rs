@@ -6,7 +6,7 @@ use gaborface_tensor::simd::{self, vectorised};
 use gaborface_tensor::{Matrix, MatrixView};
 use rayon::prelude::*;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Codes run from −63 to 63, so that adding `OFFSET` makes them counts for the byte product.
 const LARGEST_CODE: i8 = 63;

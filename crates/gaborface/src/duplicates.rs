@@ -7,7 +7,8 @@ use gaborface_subspace::linalg;
 use gaborface_tensor::{Labels, Matrix, Size, simd};
 use rayon::prelude::*;
 
-use crate::{Face, Result};
+use crate::error::Result;
+use crate::face::Face;
 
 const THUMBNAIL: Size = Size::new(20, 20);
 
@@ -59,13 +60,16 @@ impl Copies {
 
 /// The Laplacian of a thumbnail, of unit length. Unlike the pixels, it is not ruled by lighting.
 fn edges(face: Face<'_>) -> Result<Vec<f32>> {
-    let thumbnail = resize(face.to_floats().view(), THUMBNAIL)?;
-    let at = |x, y| thumbnail.view().at(x, y);
-    let inner =
-        (1..THUMBNAIL.height - 1).flat_map(|y| (1..THUMBNAIL.width - 1).map(move |x| (x, y)));
-    let laplacian =
-        |(x, y)| 4.0 * at(x, y) - at(x - 1, y) - at(x + 1, y) - at(x, y - 1) - at(x, y + 1);
-    let mut edges: Vec<f32> = inner.map(laplacian).collect();
+    let mut edges = laplacian(face, THUMBNAIL)?;
     simd::normalise(&mut edges);
     Ok(edges)
+}
+
+/// The Laplacian at the inner pixels of a thumbnail of `size`.
+pub(crate) fn laplacian(face: Face<'_>, size: Size) -> Result<Vec<f32>> {
+    let thumbnail = resize(face.to_floats().view(), size)?;
+    let at = |x, y| thumbnail.view().at(x, y);
+    let inner = (1..size.height - 1).flat_map(|y| (1..size.width - 1).map(move |x| (x, y)));
+    let around = |x, y| at(x - 1, y) + at(x + 1, y) + at(x, y - 1) + at(x, y + 1);
+    Ok(inner.map(|(x, y)| 4.0 * at(x, y) - around(x, y)).collect())
 }

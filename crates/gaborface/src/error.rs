@@ -2,21 +2,32 @@ use std::fmt::{Debug, Display};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use gaborface_preprocess::PreprocessError;
 use gaborface_tensor::Size;
+
+use crate::limits::{FEWEST_PEOPLE_TO_CALIBRATE, FORMAT_VERSION, SHORTEST_SIDE};
+
+/// The result of this crate's operations.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why training, scoring, saving or loading failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// No built-in recipe has this name.
-    #[error("there is no recipe `{name}`; give a TOML file or one of: {}", crate::Recipe::BUILTIN.join(", "))]
+    #[error("there is no recipe `{name}`; give a TOML file or one of: {known}")]
     UnknownRecipe {
         /// The name asked for.
         name: String,
+        /// The names that there are.
+        known: String,
     },
     /// A recipe's text could not be read, or a setting is out of range.
     #[error("the recipe is not valid: {0}")]
     Recipe(String),
+    /// A recipe's file could not be read, or is not valid.
+    #[error("{0}")]
+    RecipeFile(String),
     /// One face cannot be used.
     #[error("face {index} {problem}")]
     Face {
@@ -70,14 +81,16 @@ pub enum Error {
         /// The bytes that the machine, the container and any cap on address space allow.
         available: u64,
     },
-    /// Templates do not have the form that this model makes.
+    /// The watcher asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+    /// Templates were made by another model.
     #[error("the templates were not made by this model; make them again from the faces")]
     ForeignTemplates,
     /// The model has nothing to base a threshold on.
     #[error(
         "this model has no calibration, so it cannot decide who is the same person; train it with \
-         calibration on at least {} people, or use the recipe `quick`",
-        crate::calibration::FEWEST_PEOPLE_TO_CALIBRATE
+         calibration on at least {FEWEST_PEOPLE_TO_CALIBRATE} people, or use the recipe `quick`"
     )]
     NotCalibrated,
     /// A false-alarm rate is out of range.
@@ -93,7 +106,7 @@ pub enum Error {
     },
     /// Cropping or lighting failed.
     #[error(transparent)]
-    Preprocess(#[from] gaborface_preprocess::PreprocessError),
+    Preprocess(#[from] PreprocessError),
     /// A subspace could not be fitted or applied.
     #[error(transparent)]
     Subspace(#[from] gaborface_subspace::SubspaceError),
@@ -134,7 +147,7 @@ impl Error {
 }
 
 /// Fails with a recipe error unless `valid`.
-pub(crate) fn require(valid: bool, rule: &str) -> crate::Result<()> {
+pub(crate) fn require(valid: bool, rule: &str) -> Result<()> {
     if valid { Ok(()) } else { Err(Error::recipe(rule)) }
 }
 
@@ -143,7 +156,7 @@ pub(crate) fn require_within<T: PartialOrd + Debug>(
     key: &str,
     value: T,
     range: RangeInclusive<T>,
-) -> crate::Result<()> {
+) -> Result<()> {
     let (least, most) = (range.start(), range.end());
     let rule =
         || Error::Recipe(format!("`{key}` is {value:?}; make it from {least:?} to {most:?}"));
@@ -168,9 +181,47 @@ pub enum FaceProblem {
     /// A pixel is NaN or infinite.
     #[error("has a NaN or infinite pixel; repair the image")]
     NotFinite,
+    /// It cannot be cut out at its landmarks.
+    #[error("cannot be cut out: {0}")]
+    Crop(PreprocessError),
     /// A stage refused it.
     #[error("has no usable features: {0}")]
     Unusable(String),
+}
+
+/// Why one face or name cannot be used. The others in its batch are not affected.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The name is empty or holds a control character.
+    #[error("{0:?} cannot be a name; give some text without tabs, line breaks or control codes")]
+    Name(String),
+    /// The face cannot be cut out at these eyes.
+    #[error(transparent)]
+    Crop(#[from] PreprocessError),
+    /// A ready-made crop has too few pixels to tell anyone by.
+    #[error(
+        "a {0} image is too small to show a face; use one of at least {SHORTEST_SIDE} pixels a side"
+    )]
+    TooSmall(Size),
+    /// The crop shows nothing.
+    #[error("the face {0}")]
+    Face(#[from] FaceProblem),
+    /// The same picture is enrolled under another name, and would merge the two identities.
+    #[error("this picture is enrolled as {0:?} already; keep it under one name only")]
+    OtherName(String),
+    /// The model could not be applied.
+    #[error(transparent)]
+    Model(Error),
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Face { problem, .. } => Self::Face(problem),
+            other => Self::Model(other),
+        }
+    }
 }
 
 /// Why a model's bytes could not be read or written.
@@ -185,9 +236,8 @@ pub enum FileProblem {
     NotAModel,
     /// The model is in a format of the future.
     #[error(
-        "this model has format version {found}, but this gaborface reads up to version {}; \
-         upgrade gaborface",
-        crate::FORMAT_VERSION
+        "this model has format version {found}, but this gaborface reads up to version \
+         {FORMAT_VERSION}; upgrade gaborface"
     )]
     LaterVersion {
         /// The version in the file.

@@ -13,12 +13,13 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use bincode::error::DecodeError;
+use serde::de::DeserializeOwned;
 
-use crate::model::Stored;
-use crate::{Error, FileProblem, Model, Recipe, Result};
-
-/// The version of the model file that this build writes. It reads this and all earlier ones.
-pub const FORMAT_VERSION: u32 = 1;
+use crate::error::{Error, FileProblem, Result};
+use crate::limits::FORMAT_VERSION;
+use crate::model::Model;
+use crate::recipe::Recipe;
+use crate::stored::Format1;
 
 const MAGIC: &[u8; 16] = b"gaborface model\n";
 const BUFFER: usize = 1 << 18;
@@ -106,7 +107,7 @@ fn write(model: &Model, out: impl Write) -> Outcome<()> {
     out.write_all(&FORMAT_VERSION.to_le_bytes())?;
     out.write_all(&(recipe.len() as u64).to_le_bytes())?;
     out.write_all(recipe.as_bytes())?;
-    bincode::serde::encode_into_std_write(&model.stored, &mut out, bincode::config::legacy())
+    bincode::serde::encode_into_std_write(&*model.stored, &mut out, bincode::config::legacy())
         .map_err(|error| match error {
             bincode::error::EncodeError::Io { inner, .. } => inner,
             other => io::Error::other(other),
@@ -116,7 +117,6 @@ fn write(model: &Model, out: impl Write) -> Outcome<()> {
 }
 
 fn read(mut file: impl Read + Seek) -> Outcome<Model> {
-    let damaged = |cause: &dyn ToString| FileProblem::Damaged(cause.to_string());
     let mut magic = Vec::new();
     file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
     if magic != MAGIC {
@@ -127,7 +127,7 @@ fn read(mut file: impl Read + Seek) -> Outcome<Model> {
         return Err(FileProblem::LaterVersion { found });
     }
     let recipe_length = u64::from_le_bytes(read_array(&mut file)?);
-    let remaining = verify_checksum(&mut file)?;
+    let (remaining, checksum) = verify_checksum(&mut file)?;
     if recipe_length > remaining {
         return Err(damaged(&"a length in its header exceeds the file's size"));
     }
@@ -137,35 +137,46 @@ fn read(mut file: impl Read + Seek) -> Outcome<Model> {
     let mut body = BufReader::with_capacity(BUFFER, file.take(remaining));
     let text = io::read_to_string(body.by_ref().take(recipe_length)).map_err(|e| damaged(&e))?;
     let recipe = Recipe::from_toml(&text).map_err(|error| damaged(&error))?;
-    let stored: Stored =
-        bincode::serde::decode_from_std_read(&mut SmallReads(body), bincode::config::legacy())
-            .map_err(|error| match error {
-                DecodeError::Io { inner, .. } if inner.kind() != io::ErrorKind::UnexpectedEof => {
-                    inner.into()
-                }
-                DecodeError::Io { .. } => {
-                    damaged(&"the length of an array exceeds the file's size")
-                }
-                DecodeError::OtherString(cause) => damaged(&cause),
-                _ => damaged(&"what it has learned is not in the form that its recipe needs"),
-            })?;
+    let stored = match found {
+        FORMAT_VERSION => decode(body)?,
+        _ => decode::<Format1>(body)?.migrate(checksum).map_err(|error| damaged(&error))?,
+    };
     Model::new(recipe, stored).map_err(|error| damaged(&error))
 }
 
-/// Checks the whole file and comes back. Returns the bytes between here and the checksum.
-fn verify_checksum(file: &mut (impl Read + Seek)) -> Outcome<u64> {
+fn decode<T: DeserializeOwned>(body: BufReader<impl Read>) -> Outcome<T> {
+    let decoded =
+        bincode::serde::decode_from_std_read(&mut SmallReads(body), bincode::config::legacy());
+    decoded.map_err(|error| match error {
+        DecodeError::Io { inner, .. } if inner.kind() != io::ErrorKind::UnexpectedEof => {
+            inner.into()
+        }
+        DecodeError::Io { .. } => damaged(&"the length of an array exceeds the file's size"),
+        DecodeError::OtherString(cause) => damaged(&cause),
+        _ => damaged(&"what it has learned is not in the form that its recipe needs"),
+    })
+}
+
+fn damaged(cause: &dyn ToString) -> FileProblem {
+    FileProblem::Damaged(cause.to_string())
+}
+
+/// Checks the whole file and comes back. Returns the bytes between here and the checksum, and
+/// the checksum.
+fn verify_checksum(file: &mut (impl Read + Seek)) -> Outcome<(u64, u32)> {
     let here = file.stream_position()?;
     let summed = file.seek(SeekFrom::End(0))?.saturating_sub(4);
     file.rewind()?;
     let mut sink = Checksummed(io::sink(), Default::default());
     io::copy(&mut BufReader::with_capacity(BUFFER, file.by_ref().take(summed)), &mut sink)?;
-    if summed < here || sink.1.finalize() != u32::from_le_bytes(read_array(file)?) {
+    let checksum = sink.1.finalize();
+    if summed < here || checksum != u32::from_le_bytes(read_array(file)?) {
         return Err(FileProblem::Damaged(
             "it is cut short or altered: the checksum differs".into(),
         ));
     }
     file.seek(SeekFrom::Start(here))?;
-    Ok(summed - here)
+    Ok((summed - here, checksum))
 }
 
 fn read_array<const N: usize>(file: &mut impl Read) -> Outcome<[u8; N]> {

@@ -2,6 +2,8 @@
 
 use gaborface_tensor::{Labels, MatrixView};
 
+use crate::error::Result;
+
 /// The fewest held-out people with two faces, and the fewest pairs of one person's faces, on
 /// which a choice between methods means something.
 const FEWEST_REPEATED_PEOPLE: usize = 16;
@@ -76,7 +78,7 @@ impl Pairs {
 
 impl PairScores {
     /// The verification rate at a false-accept rate.
-    pub fn rate_at(&self, far: f64) -> crate::Result<f64> {
+    pub fn rate_at(&self, far: f64) -> Result<f64> {
         let threshold = gaborface_eval::threshold_at_far(&self.impostor, far)?;
         let accepted = self.genuine.iter().filter(|&&score| score >= threshold).count();
         Ok(accepted as f64 / self.genuine.len() as f64)

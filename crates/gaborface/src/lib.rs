@@ -26,44 +26,51 @@
 //! # Ok::<(), gaborface::Error>(())
 //! ```
 //!
-//! Faces are crops of the recipe's size: make them with [`Recipe::crop_face`]. Work runs on
-//! rayon's current thread pool.
+//! A [`Face`] is a crop of the recipe's size, or any image with landmarks; a [`Portrait`] owns one.
+//! Work runs on rayon's current thread pool.
 
 mod calibration;
 mod compact;
-pub mod curvature;
+mod crop;
 mod duplicates;
 mod error;
 mod face;
-mod features;
 mod file;
 mod held_out;
-pub mod holistic;
 mod limits;
-mod maps;
 mod memory;
+mod methods;
 mod model;
+mod name;
+mod named;
+mod portrait;
 mod recipe;
 mod recipe_text;
-pub mod stacked;
+mod same_picture;
+mod sources;
+mod stored;
+mod summary;
 mod templates;
 mod training;
-pub mod whitened;
 
-pub use calibration::{Basis, FEWEST_PEOPLE_TO_CALIBRATE, Threshold};
+pub use calibration::{Basis, Threshold};
+pub use crop::Crop;
 pub use duplicates::same_picture;
-pub use error::{Error, FaceProblem, FileProblem};
-pub use face::Face;
-pub use features::{Extractor, Features};
-pub use file::FORMAT_VERSION;
-pub use gaborface_preprocess::{Geometry, LightingParams};
+pub use error::{Error, FaceProblem, FileProblem, Refusal, Result};
+pub use face::{Face, NamedVector, Rgb};
+pub use gaborface_preprocess::{Geometry, LightingParams, PoseParams};
 pub use gaborface_subspace::{Components, Kernel};
-pub use gaborface_tensor::{Eyes, Image, ImageView, Labels, Matrix, MatrixView, Point, Size};
-pub use maps::{Filter, MapFeatures};
+pub use gaborface_tensor::{
+    Eyes, Image, ImageView, Labels, Landmarks, Matrix, MatrixView, Point, Progress, Size, Watcher,
+};
+pub use limits::{FEWEST_PEOPLE_TO_CALIBRATE, FORMAT_VERSION};
+pub use methods::{Method, curvature, holistic, stacked, whitened};
 pub use model::Model;
-pub use recipe::{Method, Recipe};
+pub use name::normalised_name;
+pub use portrait::{Portrait, PortraitParts};
+pub use recipe::Recipe;
+pub use same_picture::Fingerprint;
+pub use sources::{ColourFeatures, Extractor, Features, Filter, MapFeatures, OutsideFeatures};
+pub use summary::{Note, TrainingSummary};
 pub use templates::Templates;
-pub use training::{Note, Progress, TrainOptions, TrainingSummary};
-
-/// The result of this crate's operations.
-pub type Result<T> = std::result::Result<T, Error>;
+pub use training::TrainOptions;

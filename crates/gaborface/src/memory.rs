@@ -1,26 +1,25 @@
 //! Refusing a training set that cannot fit, before the memory is taken.
 
-use gaborface_tensor::Labels;
+use gaborface_tensor::Size;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::{Error, Method, Recipe, Result};
+use crate::error::{Error, Result};
 
-pub(crate) fn check(recipe: &Recipe, labels: &Labels, available: u64) -> Result<()> {
-    let (faces, people) = (labels.len() as f64, labels.classes() as f64);
-    let needed = match &recipe.method {
-        Method::Holistic(method) => method.training_bytes(recipe, faces, people)?,
-        Method::Curvature(method) => method.training_bytes(recipe, faces)?,
-        Method::Stacked(method) => method.training_bytes(recipe, faces)?,
-        Method::Whitened(method) => method.training_bytes(recipe, faces)?,
-    } as u64;
-    if needed > available {
-        return Err(Error::Memory { faces: labels.len(), needed, available });
-    }
-    Ok(())
+/// A portrait of a large face, with its colour.
+const PORTRAIT_BYTES: f64 = 56e3;
+
+pub(crate) fn check(faces: usize, needed: u64) -> Result<()> {
+    let available = available();
+    if needed > available { Err(Error::Memory { faces, needed, available }) } else { Ok(()) }
+}
+
+/// A portrait, and its crop of this `size`.
+pub(crate) fn face_bytes(size: Size) -> f64 {
+    PORTRAIT_BYTES + 1.25 * size.area() as f64
 }
 
 /// The bytes that this process may take. No limit if the platform does not say.
-pub(crate) fn available() -> u64 {
+fn available() -> u64 {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
         // The program, stacks and the allocator take address space too.
@@ -49,22 +48,4 @@ pub(crate) fn lda_bytes(samples: f64, length: f64) -> f64 {
 /// How many of so many `blocks` are fitted at once.
 pub(crate) fn at_once(blocks: usize) -> f64 {
     blocks.min(rayon::current_num_threads()) as f64
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_gigabyte_holds_a_small_set_of_every_recipe_but_no_large_one() {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-        for name in Recipe::BUILTIN {
-            let outcome = |faces: usize| {
-                let labels = Labels::new((0..faces).map(|face| face / 4));
-                pool.install(|| check(&Recipe::builtin(name).unwrap(), &labels, 1 << 30))
-            };
-            assert!(outcome(0).is_ok() && outcome(2000).is_ok(), "{name}");
-            assert!(matches!(outcome(20_000), Err(Error::Memory { faces: 20_000, .. })), "{name}");
-        }
-    }
 }

@@ -1,67 +1,40 @@
-use gaborface_subspace::linalg;
-use gaborface_tensor::Matrix;
-use serde::{Deserialize, Serialize};
+//! A trained recipe.
 
-use crate::calibration::Calibration;
-use crate::compact::Compact;
-use crate::curvature::CurvatureModel;
-use crate::error::require;
-use crate::face::checked;
-use crate::holistic::HolisticModel;
-use crate::maps::MapExtractor;
-use crate::stacked::StackedModel;
-use crate::templates::Rows;
-use crate::whitened::WhitenedModel;
-use crate::{
-    Error, Extractor, Face, Method, Recipe, Result, Templates, Threshold, TrainingSummary,
-};
+use std::sync::Arc;
+
+use gaborface_tensor::Matrix;
+
+use crate::calibration::Threshold;
+use crate::crop::{Crop, Cropper};
+use crate::error::{Error, FaceProblem, Result, require};
+use crate::face::Face;
+use crate::methods::Learned;
+use crate::methods::curvature::CurvatureModel;
+use crate::methods::method::Encoder;
+use crate::recipe::Recipe;
+use crate::sources::Extractor;
+use crate::stored::Stored;
+use crate::summary::TrainingSummary;
+use crate::templates::{Rows, Templates};
 
 /// The most faces whose features are held at once, and the most values in one set of those.
 const BATCH_FACES: usize = 1024;
 const BATCH_VALUES: usize = 1 << 26;
 
-/// A trained recipe. It turns faces into templates, and templates into scores.
+/// A trained recipe. It turns faces into templates, and templates into scores. Clones share what
+/// was learned.
 #[derive(Debug, Clone)]
 pub struct Model {
     recipe: Recipe,
-    pub(crate) stored: Stored,
+    pub(crate) stored: Arc<Stored>,
+    cropper: Cropper,
     extractors: Vec<Extractor>,
-    map_extractors: Vec<MapExtractor>,
-}
-
-/// What a model's file holds beside the recipe. Its layout is part of the file format.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Stored {
-    pub summary: TrainingSummary,
-    pub calibration: Option<Calibration>,
-    pub learned: Learned,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) enum Learned {
-    Holistic(HolisticModel),
-    Curvature(CurvatureModel),
-    Stacked(StackedModel),
-    Whitened(WhitenedModel),
 }
 
 impl Model {
     pub(crate) fn new(recipe: Recipe, stored: Stored) -> Result<Self> {
-        let (extractors, map_extractors) = match (&recipe.method, &stored.learned) {
-            (Method::Holistic(method), Learned::Holistic(model)) => {
-                model.classifier.check()?;
-                (method.extractors(&recipe)?, vec![])
-            }
-            (Method::Curvature(method), Learned::Curvature(model)) => {
-                (model.extractors(method, &recipe)?, vec![])
-            }
-            (Method::Stacked(method), Learned::Stacked(_)) => (vec![], method.extractors(&recipe)?),
-            (Method::Whitened(method), Learned::Whitened(_)) => {
-                (vec![], method.extractors(&recipe)?)
-            }
-            _ => return Err(Error::recipe("its method is not the one that was trained")),
-        };
-        let model = Self { recipe, stored, extractors, map_extractors };
+        let extractors = recipe.method.extractors(recipe.input(), &stored.learned)?;
+        let model = Self { cropper: recipe.cropper()?, recipe, stored: stored.into(), extractors };
         require(model.dimensions() > 0, "nothing was learned for it")?;
         Ok(model)
     }
@@ -76,6 +49,11 @@ impl Model {
         &self.stored.summary
     }
 
+    /// The sets of features that the model takes from a crop.
+    pub fn extractors(&self) -> &[Extractor] {
+        &self.extractors
+    }
+
     /// The parts of a model of the curvature method.
     pub fn curvature(&self) -> Option<&CurvatureModel> {
         if let Learned::Curvature(model) = &self.stored.learned { Some(model) } else { None }
@@ -83,86 +61,79 @@ impl Model {
 
     /// The number of values in a template.
     pub fn dimensions(&self) -> usize {
-        match &self.stored.learned {
-            Learned::Holistic(model) => model.dimensions(),
-            Learned::Curvature(model) => model.dimensions(),
-            Learned::Stacked(model) => model.dimensions(),
-            Learned::Whitened(model) => model.dimensions(),
-        }
+        self.encoder().dimensions()
     }
 
     /// The length of a template's [bytes](Templates::to_bytes).
     pub fn template_bytes(&self) -> usize {
-        self.no_templates().bytes_each()
+        self.encoder().no_rows().bytes_each()
     }
 
-    /// One template for each face. Features are computed in batches, and not kept.
+    /// The face as this model's features see it.
+    pub fn crop<'a>(&self, face: impl Into<Face<'a>>) -> Result<Crop<'a>, FaceProblem> {
+        self.cropper.crop(face.into())
+    }
+
+    /// One template for each face. Crops and features are computed in batches, and not kept.
     pub fn templates<'a>(
         &self,
         faces: impl IntoIterator<Item = impl Into<Face<'a>>>,
     ) -> Result<Templates> {
-        self.templates_of_checked(&checked(faces, self.recipe.crop.size)?)
-    }
-
-    pub(crate) fn templates_of_checked(&self, faces: &[Face<'_>]) -> Result<Templates> {
+        let faces: Vec<Face<'a>> = faces.into_iter().map(Into::into).collect();
         let mut templates = self.no_templates();
-        let (plain, maps) = (&self.extractors, &self.map_extractors);
-        let lengths = plain.iter().map(Extractor::output_len);
-        let longest = lengths.chain(maps.iter().map(MapExtractor::output_len)).fold(1, usize::max);
+        let longest = self.extractors.iter().map(Extractor::output_len).fold(1, usize::max);
         let at_once = (BATCH_VALUES / longest).clamp(1, BATCH_FACES);
+        let encode = |batch| {
+            let crops = self.cropper.crop_all(batch)?;
+            self.encoder().encode(&self.extractors, &Vec::from_iter(crops.iter().map(Crop::face)))
+        };
         for (index, batch) in faces.chunks(at_once).enumerate() {
-            let rows = match &self.stored.learned {
-                Learned::Holistic(model) => model.templates(plain, batch).map(Rows::Real),
-                Learned::Curvature(model) => model.templates(plain, batch).map(Rows::Real),
-                Learned::Stacked(model) => model.templates(maps, batch).map(Rows::Compact),
-                Learned::Whitened(model) => model.templates(maps, batch).map(Rows::Compact),
-            };
-            let rows = rows.map_err(|error| error.renumbered(|face| index * at_once + face))?;
-            templates.append(&Templates(rows))?;
+            let as_given = |error: Error| error.renumbered(|face| index * at_once + face);
+            templates.rows.append(&encode(batch).map_err(as_given)?)?;
         }
         Ok(templates)
     }
 
-    /// Reads back templates that this model made and [`Templates::to_bytes`] wrote.
+    /// Reads back templates that this model made and [`Templates::to_bytes`] wrote. The bytes do
+    /// not say which model made them, so store them with it.
     pub fn templates_from_bytes(
         &self,
         each: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<Templates> {
         let mut templates = self.no_templates();
-        each.into_iter().try_for_each(|bytes| templates.push_bytes(bytes.as_ref()))?;
+        each.into_iter().try_for_each(|bytes| templates.rows.push_bytes(bytes.as_ref()))?;
         Ok(templates)
     }
 
     /// The templates of no faces, to [append](Templates::append) to.
     pub fn no_templates(&self) -> Templates {
-        Templates(match self.stored.learned {
-            Learned::Holistic(_) | Learned::Curvature(_) => {
-                Rows::Real(Matrix::zeros(0, self.dimensions()))
-            }
-            Learned::Stacked(_) | Learned::Whitened(_) => {
-                Rows::Compact(Compact::empty(self.dimensions()))
-            }
-        })
+        Templates { rows: self.encoder().no_rows(), model: self.stored.fingerprint }
     }
 
     /// A row of scores for each probe, with a column for each gallery face. Higher means more
     /// alike. A score depends on its two faces and the model alone.
     pub fn scores(&self, probes: &Templates, gallery: &Templates) -> Result<Matrix> {
-        let dimensions = self.dimensions();
-        match &self.stored.learned {
-            Learned::Holistic(_) => {
-                Ok(linalg::inner_products(probes.real(dimensions)?, gallery.real(dimensions)?)?)
-            }
-            Learned::Curvature(model) => model.scores(probes, gallery),
-            Learned::Stacked(_) | Learned::Whitened(_) => {
-                probes.compact(dimensions)?.scores(gallery.compact(dimensions)?)
-            }
-        }
+        self.encoder().scores(self.rows(probes)?, self.rows(gallery)?)
     }
 
     /// The score at or above which two faces count as one person, set so that a stranger passes
     /// it with probability `false_alarm_rate` against any of `gallery_faces` faces.
     pub fn threshold(&self, false_alarm_rate: f64, gallery_faces: usize) -> Result<Threshold> {
-        crate::calibration::threshold(self, false_alarm_rate, gallery_faces)
+        if !(false_alarm_rate > 0.0 && false_alarm_rate <= 0.5) {
+            return Err(Error::Rate(false_alarm_rate));
+        }
+        let pair_rate = -((-false_alarm_rate).ln_1p() / gallery_faces.max(1) as f64).exp_m1();
+        let (measured, people) = (self.stored.calibration.as_ref(), self.summary().people);
+        let threshold = self.recipe.method.learner().threshold(measured, people, pair_rate);
+        threshold.filter(|threshold| threshold.score.is_finite()).ok_or(Error::NotCalibrated)
+    }
+
+    pub(crate) fn encoder(&self) -> &dyn Encoder {
+        self.stored.learned.encoder()
+    }
+
+    /// The rows of `templates`, if this model made them.
+    pub(crate) fn rows<'a>(&self, templates: &'a Templates) -> Result<&'a Rows> {
+        templates.of_model(self.stored.fingerprint)
     }
 }

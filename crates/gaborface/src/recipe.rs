@@ -1,17 +1,15 @@
-use gaborface_preprocess::{align, resize};
+//! Everything that is chosen rather than learned.
+
+use gaborface_preprocess::{Geometry, LightingParams, PoseParams};
 use gaborface_tensor::{Eyes, Image, ImageView, Labels};
 use serde::{Deserialize, Serialize};
 
-use crate::curvature::Curvature;
-use crate::error::{require, require_within};
-use crate::features::lighting_plan;
-use crate::holistic::{Discriminant, Holistic};
-use crate::stacked::Stacked;
-use crate::whitened::Whitened;
-use crate::{
-    Error, Extractor, Face, FaceProblem, Features, Geometry, LightingParams, Model, Result,
-    TrainOptions, limits, memory, recipe_text, training,
-};
+use crate::crop::{Crop, Cropper};
+use crate::error::{Error, FaceProblem, Result, require, require_within};
+use crate::face::Face;
+use crate::methods::Method;
+use crate::sources::{Extractor, Features, Input, Lighting, USUAL_CELL};
+use crate::{limits, memory, recipe_text};
 
 /// Everything that is chosen rather than learned. Its text form is TOML, in which an unknown key
 /// is an error.
@@ -22,44 +20,18 @@ pub struct Recipe {
     pub name: String,
     /// The size of a face, and where its eyes are.
     pub crop: Geometry,
+    /// If given, a face with five landmarks is turned to the front as it is cropped.
+    pub pose: Option<PoseParams>,
     /// The lighting normalisation before all features, if any.
     pub lighting: Option<LightingParams>,
     /// The features, and how to learn from them.
     pub method: Method,
 }
 
-/// The families of recogniser.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Method {
-    /// Whole-face feature sets, joined and projected once.
-    Holistic(Holistic),
-    /// Block classifiers on curvature wavelets, joined by their scores.
-    Curvature(Curvature),
-    /// Block discriminants on feature maps, under one over all blocks.
-    Stacked(Stacked),
-    /// One fixed descriptor, with the variation within people damped.
-    Whitened(Whitened),
-}
-
 impl Recipe {
-    /// The names of the built-in recipes.
-    pub const BUILTIN: [&str; 4] = ["gabor-lbp", "curvature", "best", "quick"];
-
-    /// The built-in recipe of this name.
-    pub fn builtin(name: &str) -> Result<Self> {
-        Self::from_toml(match name.to_lowercase().as_str() {
-            "gabor-lbp" => include_str!("../recipes/gabor-lbp.toml"),
-            "curvature" => include_str!("../recipes/curvature.toml"),
-            "best" => include_str!("../recipes/best.toml"),
-            "quick" => include_str!("../recipes/quick.toml"),
-            _ => return Err(Error::UnknownRecipe { name: name.to_owned() }),
-        })
-    }
-
     /// Reads and checks a recipe's text.
     pub fn from_toml(text: &str) -> Result<Self> {
-        let recipe = recipe_text::parse(text).map_err(Error::recipe)?;
+        let recipe: Self = recipe_text::parse(text).map_err(Error::recipe)?;
         recipe.check()?;
         Ok(recipe)
     }
@@ -80,72 +52,53 @@ impl Recipe {
             require_within("size", side, 2..=limits::LONGEST_SIDE)?;
         }
         self.crop.validate().map_err(Error::in_key("crop"))?;
-        lighting_plan(self.lighting, self.crop.size)?;
-        match &self.method {
-            Method::Holistic(method) => method.check(self),
-            Method::Curvature(method) => method.check(self),
-            Method::Stacked(method) => method.check(self),
-            Method::Whitened(method) => method.check(self),
-        }
+        self.cropper()?;
+        Lighting::new(self.lighting, self.crop.size)?;
+        self.method.learner().check(self.input())
     }
 
     /// Checks every setting, and that training on faces with these `labels` should fit in the
-    /// memory that this process may take. Training does so too, but needs the faces first.
+    /// memory that this process may take. Call it before gathering the faces: training does not.
     pub fn check_memory(&self, labels: &Labels) -> Result<()> {
+        memory::check(labels.len(), self.training_bytes(labels)?)
+    }
+
+    /// About the most memory that training on faces with these `labels` takes at once, with the
+    /// faces themselves.
+    pub fn training_bytes(&self, labels: &Labels) -> Result<u64> {
         self.check()?;
-        memory::check(self, labels, memory::available())
+        let (faces, people) = (labels.len() as f64, labels.classes() as f64);
+        let learning = self.method.learner().training_bytes(self.input(), faces, people)?;
+        Ok((learning + faces * memory::face_bytes(self.crop.size)) as u64)
     }
 
-    /// The same recipe with its one KDCV kernel replaced by the first paper's candidates, among
-    /// which training chooses on held-out people. Any other recipe is unchanged.
-    pub fn with_kernel_choice(mut self) -> Self {
-        if let Method::Holistic(method) = &mut self.method
-            && matches!(&method.discriminant, Discriminant::Kdcv { kernels } if kernels.len() == 1)
-        {
-            method.discriminant = Discriminant::choosing_kernel();
-        }
-        self
+    /// The face as this recipe's features see it: aligned by its landmarks, turned to the front if
+    /// the recipe says so, or resized whole.
+    pub fn crop<'a>(&self, face: impl Into<Face<'a>>) -> Result<Crop<'a>> {
+        self.cropper()?.crop(face.into()).map_err(|problem| Error::Face { index: 0, problem })
     }
 
-    /// Cuts this recipe's crop from `image` by its `eyes`. Without eyes the image is taken to be a
+    /// Cuts this recipe's grey crop from `image` by its `eyes`. Without eyes the image is taken to be a
     /// face crop already, and is resized whole.
     pub fn crop_face(&self, image: ImageView<'_, u8>, eyes: Option<Eyes>) -> Result<Image<u8>> {
-        Ok(match eyes {
-            Some(eyes) => align(image, eyes, &self.crop)?,
-            None => resize(image, self.crop.size)?,
-        })
+        Ok(self.crop.crop(image, eyes)?)
     }
 
     /// Says whether a crop would be refused, so that a caller can set it aside and go on.
-    pub fn check_face<'a>(
-        &self,
-        face: impl Into<Face<'a>>,
-    ) -> std::result::Result<(), FaceProblem> {
+    pub fn check_face<'a>(&self, face: impl Into<Face<'a>>) -> Result<(), FaceProblem> {
         face.into().check(self.crop.size)
     }
 
     /// Takes `features` from this recipe's crops, after its lighting step.
     pub fn extractor(&self, features: &Features) -> Result<Extractor> {
-        Extractor::new(features, self.lighting, self.crop.size)
+        features.extractor(self.input())
     }
 
-    /// Learns from `faces`, whose people `labels` gives.
-    pub fn train<'a>(
-        &self,
-        faces: impl IntoIterator<Item = impl Into<Face<'a>>>,
-        labels: &Labels,
-    ) -> Result<Model> {
-        self.train_with(faces, labels, TrainOptions::default())
+    pub(crate) fn input(&self) -> Input {
+        Input { size: self.crop.size, lighting: self.lighting, cell: USUAL_CELL }
     }
 
-    /// [`train`](Self::train), with calibration or progress reports.
-    pub fn train_with<'a>(
-        &self,
-        faces: impl IntoIterator<Item = impl Into<Face<'a>>>,
-        labels: &Labels,
-        options: TrainOptions<'_>,
-    ) -> Result<Model> {
-        self.check_memory(labels)?;
-        training::train(self, crate::face::checked(faces, self.crop.size)?, labels, options)
+    pub(crate) fn cropper(&self) -> Result<Cropper> {
+        Cropper::new(self.crop, self.pose)
     }
 }

@@ -1,22 +1,18 @@
 //! Reading a recipe's TOML as people type it, with errors that point at the line at fault.
 
-use serde::Deserialize;
-use serde::de::Error as _;
+use serde::de::{DeserializeOwned, Error as _};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer, Error};
 
-use crate::Recipe;
-use crate::curvature::Curvature;
-use crate::holistic::Holistic;
-use crate::stacked::Stacked;
-use crate::whitened::Whitened;
+use crate::methods::Method;
 
-pub(crate) fn parse(text: &str) -> Result<Recipe, Error> {
+pub(crate) fn parse<Recipe: DeserializeOwned>(text: &str) -> Result<Recipe, Error> {
     // Text that is copied from a web page often has no-break spaces.
     let text = text.replace('\u{a0}', " ");
     let mut document = DeTable::parse(&text)?;
     let table = document.get_mut();
     table.get_mut("method").into_iter().for_each(lower_words);
+    table.get_mut("method").and_then(name_the_kind_of_maps);
 
     // The `toml` crate would ignore a third number.
     let size = table.get("crop").and_then(|crop| crop.get_ref().get("size")?.get_ref().as_array());
@@ -41,6 +37,20 @@ fn lower_words(value: &mut Spanned<DeValue<'_>>) {
     }
 }
 
+/// A set under `maps` need not say that it is of that kind.
+fn name_the_kind_of_maps(method: &mut Spanned<DeValue<'_>>) -> Option<()> {
+    let DeValue::Table(settings) = method.get_mut() else { return None };
+    let DeValue::Array(sets) = settings.get_mut("maps")?.get_mut() else { return None };
+    for set in sets.iter_mut() {
+        let span = set.span();
+        if let DeValue::Table(set) = set.get_mut() {
+            let maps = Spanned::new(span.clone(), DeValue::String("maps".into()));
+            set.entry(Spanned::new(span, "kind".into())).or_insert(maps);
+        }
+    }
+    Some(())
+}
+
 /// serde copies a table that is tagged by `kind`, and so blames its first line for any fault in it.
 /// Reading the table as the kind that it names keeps the places.
 fn error_within_method(method: Spanned<DeValue<'_>>) -> Option<Error> {
@@ -48,11 +58,5 @@ fn error_within_method(method: Spanned<DeValue<'_>>) -> Option<Error> {
     let DeValue::Table(mut settings) = method.into_inner() else { return None };
     let kind = settings.remove("kind")?;
     let settings = Deserializer::from(Spanned::new(span, settings));
-    match kind.get_ref().as_str()? {
-        "holistic" => Holistic::deserialize(settings).err(),
-        "curvature" => Curvature::deserialize(settings).err(),
-        "stacked" => Stacked::deserialize(settings).err(),
-        "whitened" => Whitened::deserialize(settings).err(),
-        _ => None,
-    }
+    Method::fault_in(kind.get_ref().as_str()?, settings)
 }

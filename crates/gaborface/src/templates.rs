@@ -1,12 +1,16 @@
 use gaborface_tensor::{Matrix, MatrixView};
 
 use crate::compact::Compact;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What a model keeps of some faces: one template a face, in order. Only the model that made them
 /// can score them.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Templates(pub(crate) Rows);
+pub struct Templates {
+    pub(crate) rows: Rows,
+    /// The fingerprint of the model.
+    pub(crate) model: u32,
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Rows {
@@ -17,7 +21,7 @@ pub(crate) enum Rows {
 impl Templates {
     /// The number of faces.
     pub fn len(&self) -> usize {
-        match &self.0 {
+        match &self.rows {
             Rows::Real(rows) => rows.rows(),
             Rows::Compact(rows) => rows.len(),
         }
@@ -30,27 +34,23 @@ impl Templates {
 
     /// Copies the templates of the given faces. Panics if one does not exist.
     pub fn select(&self, faces: &[usize]) -> Self {
-        Self(match &self.0 {
+        let rows = match &self.rows {
             Rows::Real(rows) => Rows::Real(rows.view().select_rows(faces)),
             Rows::Compact(rows) => Rows::Compact(rows.select(faces)),
-        })
+        };
+        Self { rows, ..*self }
     }
 
     /// Adds `more` after these.
     pub fn append(&mut self, more: &Self) -> Result<()> {
-        match &mut self.0 {
-            Rows::Real(rows) => {
-                Ok(more.real(rows.cols())?.iter_rows().try_for_each(|row| rows.push_row(row))?)
-            }
-            Rows::Compact(rows) => rows.append(more.compact(rows.dimensions())?),
-        }
+        self.rows.append(more.of_model(self.model)?)
     }
 
     /// One face's template as plain numbers. For `best` and `quick` they have unit length, and
     /// their inner products are the scores before any cohort normalisation. Panics if there is no
     /// such face.
     pub fn values(&self, face: usize) -> Vec<f32> {
-        match &self.0 {
+        match &self.rows {
             Rows::Real(rows) => rows.row(face).to_vec(),
             Rows::Compact(rows) => rows.values(face),
         }
@@ -61,7 +61,7 @@ impl Templates {
     ///
     /// [`Model::templates_from_bytes`]: crate::Model::templates_from_bytes
     pub fn to_bytes(&self, face: usize) -> Vec<u8> {
-        match &self.0 {
+        match &self.rows {
             Rows::Real(rows) => {
                 rows.row(face).iter().flat_map(|value| value.to_le_bytes()).collect()
             }
@@ -69,18 +69,33 @@ impl Templates {
         }
     }
 
-    pub(crate) fn bytes_each(&self) -> usize {
-        match &self.0 {
+    pub(crate) fn of_model(&self, fingerprint: u32) -> Result<&Rows> {
+        if self.model == fingerprint { Ok(&self.rows) } else { Err(Error::ForeignTemplates) }
+    }
+}
+
+impl Rows {
+    pub fn append(&mut self, more: &Self) -> Result<()> {
+        match self {
+            Rows::Real(rows) => {
+                Ok(more.real(rows.cols())?.iter_rows().try_for_each(|row| rows.push_row(row))?)
+            }
+            Rows::Compact(rows) => rows.append(more.compact(rows.dimensions())?),
+        }
+    }
+
+    pub fn bytes_each(&self) -> usize {
+        match self {
             Rows::Real(rows) => size_of::<f32>() * rows.cols(),
             Rows::Compact(rows) => rows.bytes_each(),
         }
     }
 
-    pub(crate) fn push_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+    pub fn push_bytes(&mut self, bytes: &[u8]) -> Result<()> {
         if bytes.len() != self.bytes_each() {
             return Err(Error::ForeignTemplates);
         }
-        match &mut self.0 {
+        match self {
             Rows::Real(rows) => {
                 let row: Vec<f32> =
                     bytes.as_chunks().0.iter().map(|&v| f32::from_le_bytes(v)).collect();
@@ -91,15 +106,15 @@ impl Templates {
         }
     }
 
-    pub(crate) fn real(&self, dimensions: usize) -> Result<MatrixView<'_>> {
-        match &self.0 {
+    pub fn real(&self, dimensions: usize) -> Result<MatrixView<'_>> {
+        match self {
             Rows::Real(rows) if rows.cols() == dimensions => Ok(rows.view()),
             _ => Err(Error::ForeignTemplates),
         }
     }
 
-    pub(crate) fn compact(&self, dimensions: usize) -> Result<&Compact> {
-        match &self.0 {
+    pub fn compact(&self, dimensions: usize) -> Result<&Compact> {
+        match self {
             Rows::Compact(rows) if rows.dimensions() == dimensions => Ok(rows),
             _ => Err(Error::ForeignTemplates),
         }

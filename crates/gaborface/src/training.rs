@@ -1,15 +1,20 @@
 //! The steps of training that all methods share.
 
-use std::fmt;
+use gaborface_tensor::{Labels, Watcher};
+use rayon::prelude::*;
 
-use gaborface_subspace::Kernel;
-use gaborface_tensor::Labels;
-use serde::{Deserialize, Serialize};
-
-use crate::calibration::Calibration;
+use crate::calibration::{Calibration, ImpostorScores};
+use crate::crop::Crop;
 use crate::duplicates::Copies;
-use crate::model::{Learned, Stored};
-use crate::{Error, Face, Method, Model, Recipe, Result};
+use crate::error::{Error, Result};
+use crate::face::Face;
+use crate::held_out::Split;
+use crate::limits::FEWEST_PEOPLE_TO_CALIBRATE;
+use crate::methods::method::{Fitted, TrainingSet};
+use crate::model::Model;
+use crate::recipe::Recipe;
+use crate::stored::Stored;
+use crate::summary::{Note, TrainingSummary};
 
 /// What to do during training, beyond the recipe.
 #[derive(Clone, Copy, Default)]
@@ -18,156 +23,115 @@ pub struct TrainOptions<'a> {
     /// [`Model::threshold`]. It takes about half as long again. The whitened method always
     /// calibrates itself.
     pub calibrate: bool,
-    /// Called as each step starts.
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    /// Called as each step starts. If it breaks, training fails with [`Error::Interrupted`].
+    pub progress: Option<&'a Watcher<'a>>,
 }
 
-/// How far training has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Progress {
-    /// What is being done, such as `features`.
-    pub stage: &'static str,
-    /// Steps of this stage that are finished.
-    pub done: usize,
-    /// Steps in this stage.
-    pub total: usize,
-}
+impl Recipe {
+    /// Learns from `faces`, whose people `labels` gives.
+    pub fn train<'a>(
+        &self,
+        faces: impl IntoIterator<Item = impl Into<Face<'a>>>,
+        labels: &Labels,
+    ) -> Result<Model> {
+        self.train_with(faces, labels, TrainOptions::default())
+    }
 
-/// What a model was trained on, and what happened.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct TrainingSummary {
-    /// Faces that were used.
-    pub faces: usize,
-    /// The people among them.
-    pub people: usize,
-    /// Choices that training made, and faces that it left out.
-    pub notes: Vec<Note>,
-}
+    /// [`train`](Self::train), with calibration or progress reports.
+    pub fn train_with<'a>(
+        &self,
+        faces: impl IntoIterator<Item = impl Into<Face<'a>>>,
+        labels: &Labels,
+        options: TrainOptions<'_>,
+    ) -> Result<Model> {
+        self.check()?;
+        let calibrate = options.calibrate && !self.method.learner().calibrates_itself();
+        let faces: Vec<Face<'a>> = faces.into_iter().map(Into::into).collect();
+        self.learn(&faces, labels, options.progress, |set| {
+            let measured = if calibrate { self.calibrate(set)? } else { None };
+            let stored = self.fit(set)?;
+            Ok(Stored { calibration: measured.or(stored.calibration), ..stored })
+        })
+    }
 
-/// Something that the user of a trained model should be told.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Note {
-    /// These faces, numbered from 0 as given, were left out: each is the same picture as one under
-    /// another name, which would weld the two people together.
-    ConflictingDuplicates(Vec<usize>),
-    /// This kernel did best on held-out training people.
-    KernelChosen(Kernel),
-    /// There were too few people to choose a kernel, so the first was used.
-    KernelAssumed(Kernel),
-    /// SFFS chose these wavelets, each a curvature and σ / π, on held-out training people.
-    WaveletsChosen(Vec<(f64, f64)>),
-    /// There were too few people for SFFS, LLR and PLSR, so these wavelets' scores are summed.
-    SumRule(Vec<(f64, f64)>),
-}
+    /// Crops `faces`, leaves out copies, and has `fit` learn from the rest.
+    pub(crate) fn learn(
+        &self,
+        faces: &[Face<'_>],
+        labels: &Labels,
+        watcher: Option<&Watcher<'_>>,
+        fit: impl FnOnce(&TrainingSet<'_>) -> Result<Stored>,
+    ) -> Result<Model> {
+        if labels.len() != faces.len() {
+            return Err(Error::LabelCount { labels: labels.len(), faces: faces.len() });
+        }
+        let crops = self.cropper()?.crop_all(faces)?;
+        let faces: Vec<Face<'_>> = crops.iter().map(Crop::face).collect();
+        let Copies { conflicting, repeated } = Copies::find(&faces, labels)?;
+        // The papers' methods keep a person's repeated pictures, as their protocols do.
+        let drops_repeats = self.method.learner().calibrates_itself();
+        let left_out =
+            |face: &usize| conflicting.contains(face) || drops_repeats && repeated.contains(face);
+        let kept: Vec<usize> = (0..faces.len()).filter(|face| !left_out(face)).collect();
+        let set = TrainingSet { recipe: &self.name, faces, labels: labels.clone(), watcher };
 
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |wavelets: &[(f64, f64)]| {
-            let names: Vec<_> =
-                wavelets.iter().map(|(c, sigma)| format!("({c}, {sigma}π)")).collect();
-            names.join(", ")
+        let mut stored =
+            fit(&set.select(&kept)).map_err(|error| error.renumbered(|face| kept[face]))?;
+        if !conflicting.is_empty() {
+            let note = Note::ConflictingDuplicates(conflicting.into_iter().collect());
+            stored.summary.notes.insert(0, note);
+        }
+        Model::new(self.clone(), stored)
+    }
+
+    fn fit(&self, set: &TrainingSet<'_>) -> Result<Stored> {
+        let Fitted { learned, note, calibration } = self.method.train(self.input(), set)?;
+        let (faces, people) = (set.labels.len(), set.labels.classes());
+        let summary = TrainingSummary { faces, people, notes: note.into_iter().collect() };
+        let fingerprint = fingerprint(self.to_toml()?.as_bytes(), set);
+        Ok(Stored { fingerprint, summary, calibration, learned })
+    }
+
+    /// Trains without a quarter of the people, who then play the strangers: against each other,
+    /// and against the training faces, since a gallery may hold either kind.
+    fn calibrate(&self, set: &TrainingSet<'_>) -> Result<Option<Calibration>> {
+        if set.labels.classes() < FEWEST_PEOPLE_TO_CALIBRATE {
+            return Ok(None);
+        }
+        set.report("calibration", 0, 1)?;
+        let Split { kept, held_out } = Split::new(&set.labels);
+        let rest = set.select(&kept);
+        let stored = self.fit(&rest).map_err(|error| error.renumbered(|face| kept[face]))?;
+        let model = Model::new(self.clone(), stored)?;
+        let templates = |faces: &[usize]| {
+            let templates = model.templates(&set.select(faces).faces);
+            templates.map_err(|error| error.renumbered(|face| faces[face]))
         };
-        match self {
-            Self::ConflictingDuplicates(faces) => {
-                write!(f, "left out {} images that appear under more than one name", faces.len())
-            }
-            Self::KernelChosen(kernel) => write!(f, "kernel chosen on held-out people: {kernel}"),
-            Self::KernelAssumed(kernel) => write!(f, "too few people to choose a kernel: {kernel}"),
-            Self::WaveletsChosen(wavelets) => {
-                write!(f, "wavelets chosen on held-out people: {}", list(wavelets))
-            }
-            Self::SumRule(wavelets) => {
-                write!(f, "too few people for SFFS, LLR and PLSR: sum rule over {}", list(wavelets))
-            }
-        }
+        let (strangers, known) =
+            (ImpostorScores::thinned(&held_out), ImpostorScores::thinned(&kept));
+        let (probes, labels) = (templates(&strangers)?, set.labels.select(&strangers));
+        let (people, ids) = (labels.classes(), labels.ids());
+
+        let among = model.scores(&probes, &probes)?;
+        let pairs = (0..ids.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let among = pairs.filter(|&(a, b)| ids[a] != ids[b]).map(|pair| among[pair]).collect();
+        let against_known = model.scores(&probes, &templates(&known)?)?.into_vec();
+        let both = [
+            ImpostorScores(among).into_calibration(people, people * (people - 1) / 2),
+            ImpostorScores(against_known).into_calibration(people, people * rest.labels.classes()),
+        ];
+        let strictness = |calibration: &Calibration| calibration.score_exceeded_with(1e-3);
+        Ok(both.into_iter().flatten().max_by(|a, b| strictness(a).total_cmp(&strictness(b))))
     }
 }
 
-/// Checked faces with their labels, and where to report.
-#[derive(Clone)]
-pub(crate) struct TrainingSet<'a> {
-    pub faces: Vec<Face<'a>>,
-    pub labels: Labels,
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
-}
-
-impl TrainingSet<'_> {
-    pub fn select(&self, faces: &[usize]) -> Self {
-        let labels = self.labels.select(faces);
-        Self { faces: faces.iter().map(|&face| self.faces[face]).collect(), labels, ..*self }
+/// A checksum of the `settings` and of all that the training faces hold.
+pub(crate) fn fingerprint(settings: &[u8], set: &TrainingSet<'_>) -> u32 {
+    let sums: Vec<u32> = set.faces.par_iter().map(|face| face.checksum()).collect();
+    let mut sum = crc32fast::Hasher::new();
+    sum.update(settings);
+    for (face, &person) in sums.iter().zip(set.labels.ids()) {
+        sum.update([*face, person as u32].map(u32::to_le_bytes).as_flattened());
     }
-
-    pub fn report(&self, stage: &'static str, done: usize, total: usize) {
-        if let Some(progress) = self.progress {
-            progress(Progress { stage, done, total });
-        }
-    }
-
-    pub fn require_people(&self, recipe: &Recipe, needed: usize) -> Result<()> {
-        let found = self.labels.classes();
-        if found < needed {
-            return Err(Error::TooFewPeople { recipe: recipe.name.clone(), needed, found });
-        }
-        Ok(())
-    }
-
-    pub fn require_repeats(&self, recipe: &Recipe) -> Result<()> {
-        if self.labels.classes() == self.labels.len() {
-            return Err(Error::OneImageEach { recipe: recipe.name.clone() });
-        }
-        Ok(())
-    }
-}
-
-pub(crate) fn train(
-    recipe: &Recipe,
-    faces: Vec<Face<'_>>,
-    labels: &Labels,
-    options: TrainOptions<'_>,
-) -> Result<Model> {
-    if labels.len() != faces.len() {
-        return Err(Error::LabelCount { labels: labels.len(), faces: faces.len() });
-    }
-    let Copies { conflicting, repeated } = Copies::find(&faces, labels)?;
-    // The papers' methods keep a person's repeated pictures, as their protocols do.
-    let self_calibrating = matches!(recipe.method, Method::Whitened(_));
-    let left_out =
-        |face: &usize| conflicting.contains(face) || self_calibrating && repeated.contains(face);
-    let kept: Vec<usize> = (0..faces.len()).filter(|face| !left_out(face)).collect();
-    let set =
-        TrainingSet { faces, labels: labels.clone(), progress: options.progress }.select(&kept);
-
-    let as_given = |error: Error| error.renumbered(|face| kept[face]);
-    let calibrate = options.calibrate && !self_calibrating;
-    let calibration =
-        if calibrate { Calibration::fit(recipe, &set).map_err(as_given)? } else { None };
-    let mut model = fit(recipe, &set).map_err(as_given)?;
-    let Stored { summary, calibration: stored, .. } = &mut model.stored;
-    *stored = calibration.or(stored.take());
-    if !conflicting.is_empty() {
-        summary.notes.insert(0, Note::ConflictingDuplicates(conflicting.into_iter().collect()));
-    }
-    Ok(model)
-}
-
-pub(crate) fn fit(recipe: &Recipe, set: &TrainingSet<'_>) -> Result<Model> {
-    let (learned, note, calibration) = match &recipe.method {
-        Method::Holistic(method) => {
-            let (model, note) = method.train(recipe, set)?;
-            (Learned::Holistic(model), note, None)
-        }
-        Method::Curvature(method) => {
-            let (model, note) = method.train(recipe, set)?;
-            (Learned::Curvature(model), note, None)
-        }
-        Method::Stacked(method) => (Learned::Stacked(method.train(recipe, set)?), None, None),
-        Method::Whitened(method) => {
-            let (model, calibration) = method.train(recipe, set)?;
-            (Learned::Whitened(model), None, calibration)
-        }
-    };
-    let (faces, people) = (set.labels.len(), set.labels.classes());
-    let summary = TrainingSummary { faces, people, notes: note.into_iter().collect() };
-    Model::new(recipe.clone(), Stored { learned, summary, calibration })
+    sum.finalize()
 }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use gaborface::{Model, Progress, Recipe};
 use rusqlite::Connection;
 
-use crate::copies::{Copies, fingerprint};
+use crate::copies::Copies;
 use crate::gallery::Watch;
 use crate::rows::{self, FaceId};
 use crate::{
@@ -128,7 +128,7 @@ fn admit(
         let portrait = portrait?;
         let usable = portrait
             .crop(recipe)
-            .and_then(|_| Ok((normalised_name(name)?, fingerprint(&portrait)?)));
+            .and_then(|_| Ok((normalised_name(name)?, portrait.fingerprint()?)));
         outcomes.push(match usable {
             Err(refusal) => Err(refusal),
             Ok((name, fingerprint)) => match copies.owner(db, &portrait, fingerprint)? {

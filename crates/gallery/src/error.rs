@@ -1,10 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use gaborface::{FaceProblem, FileProblem, Size};
-use gaborface_preprocess::PreprocessError;
+use gaborface::{FileProblem, Refusal};
 use rusqlite::ErrorCode;
-
-use crate::portrait::SMALLEST_SIDE;
 
 /// A gallery could not be read or changed.
 #[derive(Debug, thiserror::Error)]
@@ -79,32 +76,6 @@ pub enum Cause {
     Model(gaborface::Error),
 }
 
-/// Why one face or name cannot be used. The others in its batch are not affected.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// The name is empty or holds a control character.
-    #[error("{0:?} cannot be a name; give some text without tabs, line breaks or control codes")]
-    Name(String),
-    /// The face cannot be cut out at these eyes.
-    #[error(transparent)]
-    Crop(#[from] PreprocessError),
-    /// A ready-made crop has too few pixels to tell anyone by.
-    #[error(
-        "a {0} image is too small to show a face; use one of at least {SMALLEST_SIDE} pixels a side"
-    )]
-    TooSmall(Size),
-    /// The crop shows nothing.
-    #[error("the face {0}")]
-    Face(FaceProblem),
-    /// The same picture is enrolled under another name, and would weld the two people together.
-    #[error("this picture is enrolled as {0:?} already; keep it under one name only")]
-    OtherName(String),
-    /// The model could not be applied.
-    #[error(transparent)]
-    Model(gaborface::Error),
-}
-
 impl Cause {
     pub(crate) fn at(self, path: &Path) -> Error {
         Error { path: path.to_owned(), cause: self }
@@ -140,15 +111,6 @@ impl From<gaborface::Error> for Cause {
                 problem: FileProblem::Damaged(_) | FileProblem::NotAModel,
                 ..
             } => Self::Damaged("its model is altered".into()),
-            other => Self::Model(other),
-        }
-    }
-}
-
-impl From<gaborface::Error> for Refusal {
-    fn from(error: gaborface::Error) -> Self {
-        match error {
-            gaborface::Error::Face { problem, .. } => Self::Face(problem),
             other => Self::Model(other),
         }
     }

@@ -34,19 +34,18 @@ mod enroll;
 mod error;
 mod gallery;
 mod learning;
-mod name;
-mod portrait;
 mod rows;
 mod search;
 mod watcher;
 
 pub use database::SCHEMA_VERSION;
 pub use enroll::{Enrolled, ModelChoice, check_model_size};
-pub use error::{Cause, Error, Refusal};
-pub use gaborface::{Basis, Eyes, Image, ImageView, Model, Point, Progress, Size, Threshold};
+pub use error::{Cause, Error};
+pub use gaborface::{
+    Basis, Eyes, Image, ImageView, Model, Point, Portrait, Progress, Refusal, Size, Threshold,
+    normalised_name,
+};
 pub use gallery::{Counts, Gallery, Person};
-pub use name::normalised_name;
-pub use portrait::Portrait;
 pub use search::{Candidate, Identification, Identifier, SearchParams};
 pub use watcher::WAITING;
 

@@ -1,7 +1,7 @@
 //! The rows of `schema.sql`. SQLite has no checksums, so they carry their own. Its index has
 //! none, so no name is taken from there.
 
-use gaborface::{Eyes, Image, Model, Point, Size};
+use gaborface::{Eyes, Fingerprint, Image, Model, Point, PortraitParts, Size};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::{Cause, Portrait, Step};
@@ -120,7 +120,7 @@ pub(crate) fn add_face(
     db: &Connection,
     name: &str,
     portrait: &Portrait,
-    fingerprint: u128,
+    fingerprint: Fingerprint,
 ) -> Step<FaceId> {
     let face = db
         .prepare_cached("INSERT INTO faces VALUES (NULL, ?, 0, ?, x'')")?
@@ -128,7 +128,7 @@ pub(crate) fn add_face(
     let (width, height, eyes, sum, pixels) = portrait_columns(portrait);
     db.prepare_cached("INSERT INTO portraits VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(params![
         face,
-        fingerprint.to_le_bytes(),
+        fingerprint.0.to_le_bytes(),
         width,
         height,
         eyes,
@@ -138,9 +138,11 @@ pub(crate) fn add_face(
     Ok(face)
 }
 
-pub(crate) fn fingerprints(db: &Connection) -> Step<(Vec<FaceId>, Vec<u128>)> {
+pub(crate) fn fingerprints(db: &Connection) -> Step<(Vec<FaceId>, Vec<Fingerprint>)> {
     let mut query = db.prepare("SELECT face, fingerprint FROM portraits")?;
-    let pair = |row: &Row<'_>| Ok((row.get::<_, FaceId>(0)?, u128::from_le_bytes(row.get(1)?)));
+    let pair = |row: &Row<'_>| {
+        Ok((row.get::<_, FaceId>(0)?, Fingerprint(u128::from_le_bytes(row.get(1)?))))
+    };
     Ok(query.query_map([], pair)?.collect::<Result<_, _>>()?)
 }
 
@@ -158,11 +160,11 @@ pub(crate) fn find_portrait(db: &Connection, face: FaceId) -> Step<Option<Portra
 
 /// A portrait's width, height, eyes, checksum and pixels.
 pub(crate) fn portrait_columns(portrait: &Portrait) -> (u32, u32, Option<Vec<u8>>, u32, &[u8]) {
-    let eyes = portrait.eyes.map(|eyes| {
+    let eyes = portrait.eyes().map(|eyes| {
         let (left, right) = (eyes.left(), eyes.right());
         [left.x, left.y, right.x, right.y].map(f32::to_le_bytes).concat()
     });
-    let (size, pixels) = (portrait.image.size(), portrait.image.as_slice());
+    let (size, pixels) = (portrait.parts().grey.size(), portrait.parts().grey.as_slice());
     let sum = checksum(eyes.as_deref().unwrap_or_default(), pixels);
     (size.width as u32, size.height as u32, eyes, sum, pixels)
 }
@@ -177,6 +179,9 @@ pub(crate) fn read_portrait(row: &Row<'_>) -> Step<Portrait> {
         let value = |index: usize| f32::from_le_bytes(bytes.as_chunks().0[index]);
         Eyes::new(Point::new(value(0), value(1)), Point::new(value(2), value(3)))
     });
-    let portrait = image.ok().filter(|_| is_whole).map(|image| Portrait { image, eyes });
+    let portrait = image.ok().filter(|_| is_whole).map(|grey| {
+        PortraitParts { grey, colour: None, landmarks: eyes.map(Into::into), vectors: Vec::new() }
+            .into()
+    });
     portrait.ok_or_else(|| altered("a portrait"))
 }

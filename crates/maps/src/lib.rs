@@ -81,6 +81,14 @@ impl FeatureMaps {
         Ok(Self { grid, channels, values })
     }
 
+    /// From the values of [`as_slice`](Self::as_slice): all channels of each cell in turn.
+    pub fn from_cells(values: Vec<f32>, grid: Size) -> Result<Self, MapsError> {
+        if values.is_empty() || !values.len().is_multiple_of(grid.area()) {
+            return Err(MapsError::Length { values: values.len(), grid });
+        }
+        Ok(Self { grid, channels: values.len() / grid.area(), values })
+    }
+
     /// The cells across and down.
     pub fn grid(&self) -> Size {
         self.grid

@@ -3,7 +3,7 @@
 use gaborface_tensor::{Eyes, Image, ImageView, Pixel, Point, Size};
 
 use crate::error::{check_setting, check_size};
-use crate::{PreprocessError, Similarity, warp};
+use crate::{PreprocessError, Similarity, resize, warp};
 
 /// The size of a face crop, and where the eyes lie in it: level, and centred from side to side.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,6 +32,29 @@ impl Geometry {
         Eyes::new(eye(-1.0), eye(1.0))
     }
 
+    /// The transform from an image with these `eyes` to the crop.
+    pub fn transform(&self, eyes: Eyes) -> Result<Similarity, PreprocessError> {
+        self.validate()?;
+        // This also catches eyes given as fractions of the image's size.
+        if eyes.distance() < 1.0 {
+            return Err(PreprocessError::CoincidentPoints);
+        }
+        Similarity::from_eyes(eyes, self.eyes())
+    }
+
+    /// Cuts this crop from `image` by its `eyes`. Without eyes the image is taken to be a face crop
+    /// already, and is resized whole.
+    pub fn crop<T: Pixel>(
+        &self,
+        image: ImageView<'_, T>,
+        eyes: Option<Eyes>,
+    ) -> Result<Image<T>, PreprocessError> {
+        match eyes {
+            Some(eyes) => align(image, eyes, self),
+            None => resize(image, self.size),
+        }
+    }
+
     /// Checks that the size is usable and that the eyes lie within it.
     pub fn validate(&self) -> Result<(), PreprocessError> {
         check_size(self.size, 2)?;
@@ -55,10 +78,5 @@ pub fn align<T: Pixel>(
     eyes: Eyes,
     geometry: &Geometry,
 ) -> Result<Image<T>, PreprocessError> {
-    geometry.validate()?;
-    // This also catches eyes given as fractions of the image's size.
-    if eyes.distance() < 1.0 {
-        return Err(PreprocessError::CoincidentPoints);
-    }
-    warp(image, &Similarity::from_eyes(eyes, geometry.eyes())?, geometry.size)
+    warp(image, &geometry.transform(eyes)?, geometry.size)
 }

@@ -7,6 +7,10 @@
 //! pixel of the crop spans s > 1 pixels of the photo, a Gaussian of σ = ½√(s² − 1) comes first.
 //! [`warp`] does the same for any [`Similarity`], and [`resize`] suits faces already cut out.
 //!
+//! # Pose
+//!
+//! A [`PosePlan`] also turns the head to the front, given five landmarks.
+//!
 //! # Lighting
 //!
 //! A [`LightingPlan`] runs these steps, with the symbols of [`LightingParams`]:
@@ -38,10 +42,12 @@ mod across;
 mod align;
 mod axis;
 mod band_pass;
+mod colour;
 mod elementary;
 mod error;
 mod gather;
 mod lighting;
+mod pose;
 mod register;
 mod resample;
 mod resize;
@@ -51,8 +57,10 @@ mod tests;
 mod warp;
 
 pub use align::{Geometry, align};
+pub use colour::sample_colour;
 pub use error::PreprocessError;
 pub use lighting::{LightingParams, LightingPlan, LightingScratch};
+pub use pose::{Frontal, PoseParams, PosePlan};
 pub use register::displacement;
 pub use resize::resize;
 pub use similarity::Similarity;

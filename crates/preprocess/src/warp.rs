@@ -33,6 +33,17 @@ pub(crate) fn warp_on<T: Pixel>(
     transform: &Similarity,
     size: Size,
 ) -> Result<Image<T>, PreprocessError> {
+    warp_displaced(arch, image, transform, size, None)
+}
+
+/// [`warp`], in which each output pixel shows what would have come to lie its `flow` away.
+pub(crate) fn warp_displaced<T: Pixel>(
+    arch: Arch,
+    image: ImageView<'_, T>,
+    transform: &Similarity,
+    size: Size,
+    flow: Option<&Flow>,
+) -> Result<Image<T>, PreprocessError> {
     let source = image.size();
     check_size(source, 1)?;
     check_size(size, 1)?;
@@ -46,8 +57,10 @@ pub(crate) fn warp_on<T: Pixel>(
 
     let step = to_source.scaling();
     let spacing = (step / 2.0).max(1.0);
-    let columns = GridLines::covering(shown.low.x, shown.high.x, source.width, spacing);
-    let rows = GridLines::covering(shown.low.y, shown.high.y, source.height, spacing);
+    let margin = Vector2::repeat(step * flow.map_or(0.0, Flow::reach));
+    let (low, high) = (shown.low - margin, shown.high + margin);
+    let columns = GridLines::covering(low.x, high.x, source.width, spacing);
+    let rows = GridLines::covering(low.y, high.y, source.height, spacing);
     let sigma = (step * step - 1.0).max(0.0).sqrt() / 2.0;
     let grid = if CUT * sigma > 1.0 {
         resample(arch, image, &columns.gaussian(sigma), &rows.gaussian(sigma))
@@ -57,9 +70,23 @@ pub(crate) fn warp_on<T: Pixel>(
 
     let mut to_grid = to_source.append_scaling(spacing.recip());
     to_grid.isometry.translation.vector -= Vector2::new(columns.first as f64, rows.first as f64);
-    let warped = interpolate(arch, &grid, &to_grid, [columns.edge(), rows.edge()], size);
+    let warped = interpolate(arch, &grid, &to_grid, [columns.edge(), rows.edge()], size, flow);
     check_finite(warped.view())?;
     Ok(warped)
+}
+
+/// A displacement of each pixel of the output, in its own pixels.
+pub(crate) struct Flow {
+    pub right: Image<f32>,
+    pub downward: Image<f32>,
+}
+
+impl Flow {
+    /// No displacement is longer than this.
+    fn reach(&self) -> f64 {
+        let largest = |map: &Image<f32>| map.as_slice().iter().fold(0.0, |a, b| b.abs().max(a));
+        largest(&self.right).hypot(largest(&self.downward)).into()
+    }
 }
 
 /// Deviations at which the Gaussian is cut.
@@ -154,6 +181,7 @@ fn interpolate<T: Pixel>(
     to_grid: &Similarity2<f64>,
     [right_edge, bottom_edge]: [f32; 2],
     size: Size,
+    flow: Option<&Flow>,
 ) -> Image<T> {
     let mut output = Image::filled(size, T::default());
     let width = grid.size().width;
@@ -172,11 +200,21 @@ fn interpolate<T: Pixel>(
                     let start = to_grid * Point2::new((batch * BATCH) as f64, y as f64);
                     let start = start.cast::<f32>();
                     for i in 0..BATCH {
+                        across[i] = start.x + i as i32 as f32 * step.x;
+                        down[i] = start.y + i as i32 as f32 * step.y;
+                    }
+                    if let Some(Flow { right, downward }) = flow {
+                        let [right, downward] =
+                            [right, downward].map(|map| &map.view().row(y)[batch * BATCH..]);
+                        for (i, (dx, dy)) in right.iter().zip(downward).take(BATCH).enumerate() {
+                            across[i] += dx * step.x - dy * step.y;
+                            down[i] += dx * step.y + dy * step.x;
+                        }
+                    }
+                    for i in 0..BATCH {
                         let (column, row);
-                        (column, across[i]) =
-                            whole_and_fraction(start.x + i as i32 as f32 * step.x, right_edge);
-                        (row, down[i]) =
-                            whole_and_fraction(start.y + i as i32 as f32 * step.y, bottom_edge);
+                        (column, across[i]) = whole_and_fraction(across[i], right_edge);
+                        (row, down[i]) = whole_and_fraction(down[i], bottom_edge);
                         corners[i] = row * width as u32 + column;
                     }
                     for i in 0..BATCH {

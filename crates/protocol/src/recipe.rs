@@ -91,7 +91,11 @@ impl Recogniser for RecipeRunner<'_> {
     fn run(&self, data: &TrialData<'_>, progress: Reporter<'_>) -> Result<TrialScores> {
         let file = self.model_file.filter(|_| data.index == 0);
         progress(stage("checking faces"));
-        let options = TrainOptions { calibrate: file.is_some(), progress: Some(progress) };
+        let watcher = |step| {
+            progress(step);
+            std::ops::ControlFlow::Continue(())
+        };
+        let options = TrainOptions { calibrate: file.is_some(), progress: Some(&watcher) };
         let model = self
             .recipe
             .train_with(data.training.faces.iter().copied(), &data.labels, options)

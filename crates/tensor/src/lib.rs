@@ -21,6 +21,7 @@ mod geometry;
 mod image;
 mod labels;
 mod matrix;
+mod progress;
 pub mod simd;
 
 pub use error::ShapeError;
@@ -28,3 +29,4 @@ pub use geometry::{Eyes, Landmarks, Point, Size};
 pub use image::{Image, ImageView, Pixel};
 pub use labels::Labels;
 pub use matrix::{Matrix, MatrixView};
+pub use progress::{Progress, Watcher};

@@ -1,6 +1,6 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use gaborface::{
     Error, FEWEST_PEOPLE_TO_CALIBRATE, Image, Labels, Method, Note, Recipe, Size, TrainOptions,
 };
@@ -45,7 +45,7 @@ struct Sample {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let recipe = recipe(&self.recipe)?;
+        let recipe = Recipe::named_or_file(&self.recipe, |path| gaborface_io::read_text(path))?;
         Output::MODEL.check(&self.output)?;
         let mut entries = batch::gather_people(&self.photos, console);
         let remedy = "give a folder with one subfolder for each person, or a list with labels";
@@ -66,7 +66,10 @@ impl Args {
         require_people(&recipe, labels.classes())?;
 
         let path = |face: usize| faces[face].0.path.as_path();
-        let progress = |progress| console.bar().show(progress);
+        let progress = |progress| {
+            console.bar().show(progress);
+            std::ops::ControlFlow::Continue(())
+        };
         let options = TrainOptions { calibrate: true, progress: Some(&progress) };
         let crops = faces.iter().map(|(_, face)| &face.crop);
         let model = recipe.train_with(crops, &labels, options).map_err(|error| match error {
@@ -90,14 +93,6 @@ impl Args {
             );
         }
         info::describe_model(&model, console)
-    }
-}
-
-fn recipe(choice: &Path) -> Result<Recipe> {
-    match Recipe::builtin(&choice.to_string_lossy()) {
-        Err(_) if choice.exists() => Recipe::from_toml(&gaborface_io::read_text(choice)?)
-            .with_context(|| choice.display().to_string()),
-        builtin => Ok(builtin?),
     }
 }
 

@@ -1,15 +1,20 @@
-//! One exam for every built-in recipe.
+//! One contract test for every built-in recipe.
 
-use gaborface::{Error, FaceProblem, Image, ImageView, Labels, Model, Note, Recipe, Size};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use gaborface::{
+    Error, FaceProblem, Image, ImageView, Labels, Model, Note, Recipe, Size, TrainOptions,
+};
 
 use crate::{best_matches, faces, rank1, scores, small};
 
-fn each_recipe(exam: impl Fn(&Recipe, &[Image<u8>], &Labels)) {
+fn each_recipe(test: impl Fn(&Recipe, &[Image<u8>], &Labels)) {
     for name in Recipe::BUILTIN {
         println!("{name}");
         let recipe = small(name);
         let (faces, labels) = faces(&recipe, 0..6, 0..4);
-        exam(&recipe, &faces, &labels);
+        test(&recipe, &faces, &labels);
     }
 }
 
@@ -136,10 +141,42 @@ fn one_picture_under_two_names_is_left_out_and_named() {
 }
 
 #[test]
-fn a_training_set_beyond_any_memory_is_refused_at_once() {
-    let recipe = Recipe::builtin("gabor-lbp").unwrap();
-    let (faces, _) = faces(&recipe, 0..1, 0..1);
-    let many = std::iter::repeat_n(&faces[0], 1_000_000);
-    let outcome = recipe.train(many, &Labels::new(0..1_000_000));
-    assert!(matches!(outcome, Err(Error::Memory { faces: 1_000_000, .. })));
+fn a_training_set_beyond_any_memory_is_refused_without_its_faces() {
+    let labels = Labels::new((0..2_000_000).map(|face| face / 400));
+    for name in Recipe::BUILTIN {
+        let outcome = Recipe::builtin(name).unwrap().check_memory(&labels);
+        assert!(matches!(outcome, Err(Error::Memory { faces: 2_000_000, .. })), "{name}");
+    }
+}
+
+#[test]
+fn a_watcher_can_stop_training_at_any_step() {
+    each_recipe(|recipe, faces, labels| {
+        let steps = AtomicUsize::new(0);
+        let stopping_at = |last: usize| {
+            steps.store(0, Ordering::Relaxed);
+            let watcher = |_| match steps.fetch_add(1, Ordering::Relaxed) {
+                step if step == last => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            };
+            let options = TrainOptions { calibrate: false, progress: Some(&watcher) };
+            (recipe.train_with(faces, labels, options), steps.load(Ordering::Relaxed))
+        };
+        let (_, all) = stopping_at(usize::MAX);
+        for last in [0, all - 1] {
+            assert!(matches!(stopping_at(last), (Err(Error::Interrupted), n) if n == last + 1));
+        }
+    });
+}
+
+#[test]
+fn another_models_templates_are_refused_though_they_are_as_long() {
+    each_recipe(|recipe, training, labels| {
+        let others = faces(recipe, 10..16, 0..4).0;
+        let [model, other] = [training, &others].map(|faces| recipe.train(faces, labels).unwrap());
+        let [mut own, foreign] = [&model, &other].map(|one| one.templates(&others[..2]).unwrap());
+        assert_eq!(model.dimensions(), other.dimensions());
+        assert!(matches!(model.scores(&own, &foreign), Err(Error::ForeignTemplates)));
+        assert!(matches!(own.append(&foreign), Err(Error::ForeignTemplates)));
+    });
 }

@@ -13,7 +13,7 @@ fn every_builtin_survives_its_text_form() {
 
 #[test]
 fn an_unknown_name_lists_the_known_ones() {
-    assert!(Recipe::builtin("gabor").unwrap_err().to_string().contains("gabor-lbp, curvature"));
+    assert!(Recipe::builtin("gabour").unwrap_err().to_string().contains("gabor-lbp, curvature"));
 }
 
 #[test]

@@ -1,12 +1,16 @@
-use gaborface_fusion::{Llr, Plsr, ScoreFusion, WeightedSum};
+use gaborface_fusion::{Plsr, ScoreFusion, WeightedSum};
 use gaborface_subspace::linalg;
 use gaborface_tensor::{Matrix, MatrixView};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{BlockClassifier, Curvature, Selection};
-use crate::error::require;
-use crate::{Extractor, Face, Recipe, Result, Templates};
+use super::classifier::BlockClassifier;
+use super::selection::{Joining, Selection};
+use crate::error::Result;
+use crate::face::Face;
+use crate::methods::method::Encoder;
+use crate::sources::Extractor;
+use crate::templates::{Rows, Templates};
 
 /// Probes whose scores from every classifier are held at once, on each thread.
 const BAND: usize = 512;
@@ -19,19 +23,6 @@ pub struct CurvatureModel {
     /// One for each wavelet, then the DCT's.
     pub(super) classifiers: Vec<BlockClassifier>,
     pub(super) joining: Joining,
-}
-
-/// How the classifiers' scores become one.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) enum Joining {
-    Sum,
-    Learned { llr: Llr, plsr: Option<Plsr>, selection: Selection },
-}
-
-impl Joining {
-    pub fn takes_dct(&self) -> bool {
-        matches!(self, Self::Learned { plsr: Some(_), .. })
-    }
 }
 
 impl CurvatureModel {
@@ -47,37 +38,10 @@ impl CurvatureModel {
 
     /// The scores of the wavelets alone, before the DCT classifier joins them.
     pub fn scores_without_dct(&self, probes: &Templates, gallery: &Templates) -> Result<Matrix> {
-        self.join(probes, gallery, None)
+        self.join(&probes.rows, &gallery.rows, None)
     }
 
-    pub(crate) fn scores(&self, probes: &Templates, gallery: &Templates) -> Result<Matrix> {
-        let plsr =
-            if let Joining::Learned { plsr, .. } = &self.joining { plsr.as_ref() } else { None };
-        self.join(probes, gallery, plsr)
-    }
-
-    pub(crate) fn dimensions(&self) -> usize {
-        self.classifiers.iter().map(BlockClassifier::dimensions).sum()
-    }
-
-    pub(crate) fn extractors(&self, method: &Curvature, recipe: &Recipe) -> Result<Vec<Extractor>> {
-        let expected = self.wavelets.len() + usize::from(self.joining.takes_dct());
-        let features = method.features_in_use(&self.wavelets, &self.joining);
-        let agree = features.len() == expected && self.classifiers.len() == expected;
-        require(agree, "its classifiers are not the ones that were trained")?;
-        features.iter().map(|features| recipe.extractor(features)).collect()
-    }
-
-    pub(crate) fn templates(&self, extractors: &[Extractor], faces: &[Face<'_>]) -> Result<Matrix> {
-        let part = |(classifier, extractor): (&BlockClassifier, &Extractor)| {
-            classifier.templates(extractor.extract_checked(faces)?)
-        };
-        let parts =
-            self.classifiers.iter().zip(extractors).map(part).collect::<Result<Vec<_>>>()?;
-        Ok(Matrix::beside(&parts)?)
-    }
-
-    fn join(&self, probes: &Templates, gallery: &Templates, plsr: Option<&Plsr>) -> Result<Matrix> {
+    fn join(&self, probes: &Rows, gallery: &Rows, plsr: Option<&Plsr>) -> Result<Matrix> {
         let (probes, gallery) = (probes.real(self.dimensions())?, gallery.real(self.dimensions())?);
         let mut scores = Matrix::zeros(probes.rows(), gallery.rows());
         let bands = scores.as_mut_slice().par_chunks_mut(BAND * gallery.rows().max(1));
@@ -116,5 +80,26 @@ impl CurvatureModel {
             plsr.fuse_into(&[&fused, dct[0]], out)?;
         }
         Ok(())
+    }
+}
+
+impl Encoder for CurvatureModel {
+    fn scores(&self, probes: &Rows, gallery: &Rows) -> Result<Matrix> {
+        let plsr =
+            if let Joining::Learned { plsr, .. } = &self.joining { plsr.as_ref() } else { None };
+        self.join(probes, gallery, plsr)
+    }
+
+    fn dimensions(&self) -> usize {
+        self.classifiers.iter().map(BlockClassifier::dimensions).sum()
+    }
+
+    fn encode(&self, extractors: &[Extractor], faces: &[Face<'_>]) -> Result<Rows> {
+        let part = |(classifier, extractor): (&BlockClassifier, &Extractor)| {
+            classifier.templates(extractor.extract_checked(faces)?)
+        };
+        let parts =
+            self.classifiers.iter().zip(extractors).map(part).collect::<Result<Vec<_>>>()?;
+        Ok(Rows::Real(Matrix::beside(&parts)?))
     }
 }

@@ -1,6 +1,6 @@
 use unicode_normalization::UnicodeNormalization;
 
-use crate::Refusal;
+use crate::error::Refusal;
 
 /// The stored form of a name: trimmed, and in Unicode's form NFC. macOS spells accents in folder
 /// names differently from a keyboard, and both spellings must be one person.

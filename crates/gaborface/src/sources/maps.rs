@@ -1,15 +1,16 @@
-//! Softly pooled feature maps of a face, which the stacked and whitened methods start from.
+//! Softly pooled feature maps of a face.
 
 use gaborface_gabor::{PoolPlan, Pooling, Scratch, Wavelet};
 use gaborface_gradient::{GradientParams, GradientPlan, Order};
 use gaborface_maps::FeatureMaps;
-use gaborface_preprocess::{LightingParams, LightingPlan};
+use gaborface_preprocess::LightingParams;
 use gaborface_tensor::{Image, Size, simd};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{require, require_within};
-use crate::features::{Extraction, lighting_plan};
-use crate::{Error, Face, Recipe, Result, limits};
+use super::gabor::check_filtering;
+use super::source::{Extraction, Input, Lighting, Source, Worker};
+use crate::error::{Error, Result, require, require_within};
+use crate::face::{Face, Grey};
 
 /// Gabor filters see zeros outside the image, so its edge is first repeated for this many half
 /// cells.
@@ -43,12 +44,12 @@ pub enum Filter {
     Lines(usize),
 }
 
-/// [`MapFeatures`] made ready for one crop and cell.
-#[derive(Debug, Clone)]
-pub(crate) struct MapExtractor {
+#[derive(Debug)]
+pub(super) struct Maps {
+    name: String,
     /// The power, and its value at each grey level.
     gamma: Option<(f32, Box<[f32; 256]>)>,
-    lighting: Option<LightingPlan>,
+    lighting: Lighting,
     plan: Plan,
     surround: Option<f32>,
     half_cell: usize,
@@ -56,51 +57,45 @@ pub(crate) struct MapExtractor {
     mirror_channels: Vec<usize>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 enum Plan {
     Gabor(PoolPlan),
     Gradient(GradientPlan),
 }
 
-impl MapExtractor {
-    /// One extractor for each of `sets`.
-    pub fn all(sets: &[MapFeatures], cell: usize, recipe: &Recipe) -> Result<Vec<Self>> {
-        let Size { width, height } = recipe.crop.size;
-        require((1..=16).contains(&sets.len()), "give from 1 to 16 sets of `maps`")?;
-        let tiles =
-            cell.is_multiple_of(2) && width.is_multiple_of(cell) && height.is_multiple_of(cell);
-        require(tiles, "`cell` must be even, and divide both sides of the crop's `size`")?;
-        sets.iter().map(|set| Self::new(set, cell, recipe)).collect()
-    }
-
-    fn new(features: &MapFeatures, cell: usize, recipe: &Recipe) -> Result<Self> {
-        let (size, half_cell) = (recipe.crop.size, cell / 2);
-        let gradient = |order, channels| -> Result<_> {
+impl Maps {
+    pub fn new(features: &MapFeatures, Input { size, lighting, cell }: Input) -> Result<Self> {
+        let tiles = [size.width, size.height].iter().all(|side| side.is_multiple_of(cell));
+        let rule = "`cell` must be even, and divide both sides of the crop's `size`";
+        require(tiles && cell.is_multiple_of(2), rule)?;
+        let half_cell = cell / 2;
+        let gradient = |name, order, channels| -> Result<_> {
             let params = GradientParams { order, channels, cell: half_cell };
             let plan = GradientPlan::new(params, size).map_err(Error::in_key("filter"))?;
-            Ok((plan.mirror_channels(), Plan::Gradient(plan)))
+            Ok((name, plan.mirror_channels(), Plan::Gradient(plan)))
         };
-        let (mirror_channels, plan) = match features.filter {
+        let (name, mirror_channels, plan) = match features.filter {
             Filter::Gabor(wavelet) => {
                 let pooling = Pooling { cell: half_cell, ..Pooling::default() };
                 let padded = Size::new(size.width + MARGIN * cell, size.height + MARGIN * cell);
-                limits::check_filtering(&wavelet, padded)?;
+                check_filtering(&wavelet, padded)?;
                 let plan = PoolPlan::new(wavelet, padded, pooling).map_err(Error::recipe)?;
                 let no_mirror =
-                    || Error::recipe("a bent wavelet needs an even number of `orientations`");
-                (wavelet.mirror_filters().ok_or_else(no_mirror)?, Plan::Gabor(plan))
+                    || Error::recipe("a curved wavelet needs an even number of `orientations`");
+                ("Gabor moduli", wavelet.mirror_filters().ok_or_else(no_mirror)?, Plan::Gabor(plan))
             }
-            Filter::Edges(channels) => gradient(Order::Edges, channels)?,
-            Filter::Lines(channels) => gradient(Order::Lines, channels)?,
+            Filter::Edges(channels) => gradient("Gradient directions", Order::Edges, channels)?,
+            Filter::Lines(channels) => gradient("Dark and bright lines", Order::Lines, channels)?,
         };
-        limits::check_values(mirror_channels.len() * (size.area() / half_cell.pow(2)))?;
         require_within("gamma", features.gamma.unwrap_or(1.0), 0.01..=4.0)?;
         require_within("surround", features.surround.unwrap_or(0.0), 0.0..=1.0)?;
         let curve =
             |gamma| (gamma, Box::new(std::array::from_fn(|level| (level as f32).powf(gamma))));
+        let lighting = features.lighting.or(lighting);
         Ok(Self {
+            name: [name, lighting.map_or("", |_| ", after lighting normalisation")].concat(),
             gamma: features.gamma.map(curve),
-            lighting: lighting_plan(features.lighting.or(recipe.lighting), size)?,
+            lighting: Lighting::new(lighting, size)?,
             plan,
             surround: features.surround,
             half_cell,
@@ -109,32 +104,19 @@ impl MapExtractor {
         })
     }
 
-    pub fn grid(&self) -> Size {
-        self.grid
-    }
-
-    pub fn channels(&self) -> usize {
-        self.mirror_channels.len()
-    }
-
-    /// The number of values in a face's maps.
-    pub fn output_len(&self) -> usize {
-        self.grid.area() * self.channels()
-    }
-
-    pub fn maps(&self, face: Face<'_>, scratch: &mut Scratch) -> Extraction<FeatureMaps> {
-        let mut image = match (face, &self.gamma) {
+    fn toned(&self, face: Face<'_>) -> Image<f32> {
+        match (face.grey, &self.gamma) {
             (_, None) => face.to_floats(),
-            (Face::Bytes(view), Some((_, curve))) => view.map(|level| curve[usize::from(level)]),
-            (Face::Floats(view), Some((gamma, _))) => view.map(|level| level.powf(*gamma)),
-        };
-        if let Some(plan) = &self.lighting {
-            image = plan.normalise(image.view())?;
+            (Grey::Bytes(view), Some((_, curve))) => view.map(|level| curve[usize::from(level)]),
+            (Grey::Floats(view), Some((gamma, _))) => view.map(|level| level.powf(*gamma)),
         }
+    }
+
+    fn maps(&self, image: &Image<f32>, scratch: &mut Scratch) -> Extraction<FeatureMaps> {
         let mut maps = match &self.plan {
             Plan::Gabor(plan) => {
                 let mut planes = vec![0.0; plan.output_len()];
-                let padded = centred_and_padded(&image, MARGIN * self.half_cell);
+                let padded = centred_and_padded(image, MARGIN * self.half_cell);
                 plan.extract_into(padded.view(), scratch, &mut planes)?;
                 let pooled = FeatureMaps::from_planes(&planes, plan.grid())?.pooled_softly();
                 pooled.region(MARGIN / 2, MARGIN / 2, self.grid)?
@@ -151,10 +133,35 @@ impl MapExtractor {
         }
         Ok(maps)
     }
+}
 
-    /// The maps of the mirrored face.
-    pub fn mirrored(&self, maps: &FeatureMaps) -> Extraction<FeatureMaps> {
-        Ok(maps.mirrored(&self.mirror_channels)?)
+impl Source for Maps {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn output_len(&self) -> usize {
+        self.grid.area() * self.mirror_channels.len()
+    }
+
+    fn regions(&self) -> Size {
+        self.grid
+    }
+
+    fn mirror_channels(&self) -> Option<&[usize]> {
+        Some(&self.mirror_channels)
+    }
+
+    fn resists_lighting(&self) -> bool {
+        self.surround.is_some()
+    }
+
+    fn worker(&self) -> Worker<'_> {
+        let (mut normalise, mut scratch) = (self.lighting.normaliser(), Scratch::default());
+        Box::new(move |face, out| {
+            out.copy_from_slice(self.maps(&normalise(self.toned(face))?, &mut scratch)?.as_slice());
+            Ok(())
+        })
     }
 }
 

@@ -1,13 +1,13 @@
 //! How a face scores against the training people most like it.
 
 use gaborface_fusion::CohortStats;
-use gaborface_subspace::linalg;
+use gaborface_subspace::{Projection, linalg};
 use gaborface_tensor::{Labels, Matrix};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
-use crate::error::require;
+use super::linear::Linear;
+use crate::error::{Result, require};
 
 /// More people than this would slow each template and tell nothing new.
 const MOST_PEOPLE: usize = 2048;
@@ -18,8 +18,9 @@ const FEWEST_SCORES: usize = 24;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Cohort {
     /// Each person's mean direction.
-    people: Matrix,
-    top: usize,
+    pub people: Linear,
+    /// How many of them count as most like a face.
+    pub top: usize,
 }
 
 impl Cohort {
@@ -39,13 +40,14 @@ impl Cohort {
             Matrix::from_rows(sums.iter_rows().step_by(sums.rows().div_ceil(MOST_PEOPLE)))?;
         linalg::normalise_rows(&mut people);
         let top = FEWEST_SCORES.max((share * people.rows() as f64).round() as usize);
+        let people = Linear::rounded(&Projection::new(vec![0.0; people.cols()], people)?)?;
         Ok(Some(Self { people, top }))
     }
 
     pub fn stats(&self, mut vectors: Matrix) -> Result<Vec<CohortStats>> {
         linalg::normalise_rows(&mut vectors);
-        let mut cosines = linalg::inner_products(vectors.view(), self.people.view())?;
-        let people = self.people.rows();
+        let mut cosines = self.people.apply(vectors.view())?;
+        let people = self.people.outputs();
         require(people >= Self::FEWEST_PEOPLE, "its cohort is not the one that was trained")?;
         let stats = |scores: &mut [f32]| {
             // The best match may be the face's own person, who says nothing about strangers.

@@ -2,7 +2,7 @@ use gaborface_subspace::{Components, InnerProducts, Pca, PcaParams, Span, linalg
 use gaborface_tensor::{Matrix, MatrixView};
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
+use crate::error::Result;
 use crate::held_out::Split;
 
 /// One feature set's PCA.

@@ -5,8 +5,7 @@ use gaborface_subspace::{
 use gaborface_tensor::Labels;
 use serde::{Deserialize, Serialize};
 
-use crate::error::require;
-use crate::{Error, Result};
+use crate::error::{Error, Result, require};
 
 /// The projection of the joined features: the columns of the paper's Table 1.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,6 +39,9 @@ impl Default for Discriminant {
 }
 
 impl Discriminant {
+    /// LDA wherever it is a baseline. Tan and Triggs do not give the size of its PCA.
+    pub const BASELINE_LDA: Self = Self::Lda { components: 500 };
+
     /// KDCV with the paper's candidates: Gaussians of several widths, and polynomials of degree 2
     /// and 3.
     pub fn choosing_kernel() -> Self {

@@ -17,12 +17,13 @@ pub use gaborface_subspace::InnerProducts;
 pub use reduction::{ReducedSet, Reduction};
 
 use gaborface_subspace::Components;
-use gaborface_tensor::Matrix;
 use serde::{Deserialize, Serialize};
 
-use crate::error::require;
-use crate::training::TrainingSet;
-use crate::{Error, Extractor, Face, Features, Note, Recipe, Result};
+use super::method::{Encoder, Fitted, Learner, TrainingSet};
+use crate::error::{Error, Result};
+use crate::face::Face;
+use crate::sources::{self, Extractor, Features, Input};
+use crate::templates::Rows;
 
 /// Settings of the holistic method.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,69 +42,73 @@ pub struct Holistic {
     pub discriminant: Discriminant,
 }
 
-impl Holistic {
-    pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
-        require((1..=16).contains(&self.features.len()), "give from 1 to 16 feature sets")?;
+impl Learner for Holistic {
+    type Learned = HolisticModel;
+
+    fn check(&self, input: Input) -> Result<()> {
         self.pca.check().map_err(Error::recipe)?;
         self.discriminant.check()?;
-        self.extractors(recipe).map(drop)
+        self.all_extractors(input).map(drop)
     }
 
-    pub(crate) fn extractors(&self, recipe: &Recipe) -> Result<Vec<Extractor>> {
-        self.features.iter().map(|features| recipe.extractor(features)).collect()
+    fn extractors(&self, input: Input, learned: &HolisticModel) -> Result<Vec<Extractor>> {
+        learned.classifier.check()?;
+        self.all_extractors(input)
     }
 
     /// The features; a Gram matrix and half a factor for each set; their sum, with its factor in
     /// `f64`; and the coefficients.
-    pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64, people: f64) -> Result<f64> {
-        let features: usize = self.extractors(recipe)?.iter().map(Extractor::output_len).sum();
+    fn training_bytes(&self, input: Input, faces: f64, people: f64) -> Result<f64> {
+        let features: usize = self.all_extractors(input)?.iter().map(Extractor::output_len).sum();
         let per_pair = 6.0 * self.features.len() as f64 + 12.0;
         Ok(faces * (4.0 * features as f64 + per_pair * faces + 12.0 * people))
     }
 
-    pub(crate) fn train(
-        &self,
-        recipe: &Recipe,
-        set: &TrainingSet<'_>,
-    ) -> Result<(HolisticModel, Option<Note>)> {
-        set.require_people(recipe, 2)?;
+    fn train(&self, input: Input, set: &TrainingSet<'_>) -> Result<Fitted<HolisticModel>> {
+        set.require_people(2)?;
         if matches!(self.discriminant, Discriminant::Lda { .. }) {
-            set.require_repeats(recipe)?;
+            set.require_repeats()?;
         }
         let (mut reductions, mut reduced) = (Vec::new(), Vec::new());
-        for (index, extractor) in self.extractors(recipe)?.iter().enumerate() {
-            set.report("features", index, self.features.len());
+        for (index, extractor) in self.all_extractors(input)?.iter().enumerate() {
+            set.report("features", index, self.features.len())?;
             let features = extractor.extract_checked(&set.faces)?;
-            set.report("PCA", index, self.features.len());
+            set.report("PCA", index, self.features.len())?;
             let (reduction, training) = Reduction::fit(features, self.pca)?;
             reductions.push(reduction);
             reduced.push(training);
         }
-        set.report("discriminant", 0, 1);
+        set.report("discriminant", 0, 1)?;
         let reduced: Vec<&ReducedSet> = reduced.iter().collect();
         let (classifier, note) =
             Classifier::fit(&reduced, &set.labels, self.fusion, &self.discriminant)?;
-        Ok((HolisticModel { reductions, classifier }, note))
+        Ok(Fitted { learned: HolisticModel { reductions, classifier }, note, calibration: None })
+    }
+}
+
+impl Holistic {
+    fn all_extractors(&self, input: Input) -> Result<Vec<Extractor>> {
+        sources::extractors("features", &self.features, input)
     }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct HolisticModel {
     reductions: Vec<Reduction>,
-    pub classifier: Classifier,
+    classifier: Classifier,
 }
 
-impl HolisticModel {
-    pub fn dimensions(&self) -> usize {
+impl Encoder for HolisticModel {
+    fn dimensions(&self) -> usize {
         self.classifier.dimensions()
     }
 
-    pub fn templates(&self, extractors: &[Extractor], faces: &[Face<'_>]) -> Result<Matrix> {
+    fn encode(&self, extractors: &[Extractor], faces: &[Face<'_>]) -> Result<Rows> {
         let reduce = |(reduction, extractor): (&Reduction, &Extractor)| {
             reduction.apply(extractor.extract_checked(faces)?.view())
         };
         let sets =
             self.reductions.iter().zip(extractors).map(reduce).collect::<Result<Vec<_>>>()?;
-        self.classifier.templates(&sets.iter().collect::<Vec<_>>())
+        self.classifier.templates(&sets.iter().collect::<Vec<_>>()).map(Rows::Real)
     }
 }

@@ -1,7 +1,7 @@
 //! The method of the recipe `quick`: a descriptor that works with no training, improved by
 //! whatever can be learned from the faces at hand.
 //!
-//! Each set of maps should be freed of its [surround](MapFeatures::surround), so that strangers
+//! Each set of maps should have [centre-surround subtraction](crate::MapFeatures::surround), so that strangers
 //! correlate little, and about equally in any kind of photo. The left half of the face and the
 //! mirrored right half are added. Training then removes part of the mean, and damps the ways in
 //! which one person's faces differ. The score is a cosine.
@@ -9,18 +9,17 @@
 //! LDA and KDCV keep people − 1 dimensions, so with two people every stranger would score ±1. This
 //! method keeps them all.
 
-use gaborface_maps::FeatureMaps;
 use gaborface_subspace::{Whitening, WhiteningParams, linalg};
 use gaborface_tensor::{Labels, Matrix, MatrixView, Size, simd};
 use serde::{Deserialize, Serialize};
 
-use crate::calibration::{Calibration, ImpostorScores};
+use super::method::{Encoder, Fitted, Learner, TrainingSet};
+use crate::calibration::{Basis, Calibration, ImpostorScores, Threshold};
 use crate::compact::Compact;
-use crate::error::{require, require_within};
-use crate::features::{Extraction, in_rows};
-use crate::maps::MapExtractor;
-use crate::training::TrainingSet;
-use crate::{Face, MapFeatures, Recipe, Result};
+use crate::error::{Result, require, require_within};
+use crate::face::Face;
+use crate::sources::{self, Extractor, Features, Input, in_rows};
+use crate::templates::Rows;
 
 /// For calibration, the people are split into at most this many groups, each left out in turn.
 const FOLDS: usize = 5;
@@ -46,8 +45,8 @@ pub struct Whitened {
     pub directions: usize,
     /// What strangers score, for when there are too few people to measure it.
     pub strangers: StrangerPrior,
-    /// The sets of maps.
-    pub maps: Vec<MapFeatures>,
+    /// The sets of features, which are maps unless they give another `kind`.
+    pub maps: Vec<Features>,
 }
 
 /// Built-in constants for the threshold. A pair of strangers is taken to exceed level + slope ·
@@ -66,8 +65,10 @@ pub struct StrangerPrior {
     pub people: f64,
 }
 
-impl Whitened {
-    pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
+impl Learner for Whitened {
+    type Learned = WhitenedModel;
+
+    fn check(&self, input: Input) -> Result<()> {
         let StrangerPrior { plain, centred, slope, people } = self.strangers;
         require_within("mean_prior", self.mean_prior, 1e-9..=1e9)?;
         require_within("noise_floor", self.noise_floor, 1e-9..=1e9)?;
@@ -78,7 +79,7 @@ impl Whitened {
         require_within("slope", slope, 1e-9..=1.0)?;
         require_within("people", people, 1e-9..=1e9)?;
         require(
-            descriptor_length(&self.extractors(recipe)?) <= LONGEST_TEMPLATE,
+            descriptor_length(&self.all_extractors(input)?) <= LONGEST_TEMPLATE,
             &format!(
                 "a template would have over {LONGEST_TEMPLATE} values; use a smaller crop `size`, \
                  a larger `cell`, or fewer `maps`"
@@ -86,40 +87,58 @@ impl Whitened {
         )
     }
 
-    pub(crate) fn extractors(&self, recipe: &Recipe) -> Result<Vec<MapExtractor>> {
-        MapExtractor::all(&self.maps, self.cell, recipe)
+    fn extractors(&self, input: Input, _: &WhitenedModel) -> Result<Vec<Extractor>> {
+        self.all_extractors(input)
     }
 
     /// The descriptors with the copies that whitening makes, and their covariance.
-    pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
-        let length = descriptor_length(&self.extractors(recipe)?) as f64;
+    fn training_bytes(&self, input: Input, faces: f64, _people: f64) -> Result<f64> {
+        let length = descriptor_length(&self.all_extractors(input)?) as f64;
         Ok(24.0 * faces * length + 16.0 * faces.min(length).powi(2))
+    }
+
+    fn train(&self, input: Input, set: &TrainingSet<'_>) -> Result<Fitted<WhitenedModel>> {
+        set.report("features", 0, 1)?;
+        let descriptors = descriptors(&self.all_extractors(input)?, &set.faces)?;
+        set.report("calibration", 0, 1)?;
+        let calibration = self.calibrate(descriptors.view(), &set.labels)?;
+        set.report("whitening", 0, 1)?;
+        let learned = self.fit(descriptors.view(), &set.labels, set.labels.classes())?;
+        Ok(Fitted { learned, note: None, calibration })
+    }
+
+    fn calibrates_itself(&self) -> bool {
+        true
+    }
+
+    /// The measured threshold, blended with the built-in one.
+    fn threshold(
+        &self,
+        measured: Option<&Calibration>,
+        people: usize,
+        rate: f64,
+    ) -> Option<Threshold> {
+        let StrangerPrior { plain, centred, slope, people: worth } = self.strangers;
+        let level = centred + (plain - centred) * (1.0 - self.centring(people)).powi(3);
+        let built_in = level + slope * (0.01 / rate).ln();
+        let (measured, people) = measured.map_or((built_in, 0), |measured| {
+            (measured.score_exceeded_with(rate), measured.people())
+        });
+        // The evidence grows with the number of pairs of people.
+        let trust = (1.0 + (worth / people as f64).powi(2)).recip();
+        let basis = if trust >= 0.5 { Basis::Calibrated { people } } else { Basis::BuiltIn };
+        Some(Threshold { score: (built_in + trust * (measured - built_in)) as f32, basis })
+    }
+}
+
+impl Whitened {
+    fn all_extractors(&self, input: Input) -> Result<Vec<Extractor>> {
+        sources::extractors("maps", &self.maps, Input { cell: self.cell, ..input })
     }
 
     /// The share of the mean of `people` that is removed.
     fn centring(&self, people: usize) -> f64 {
         people as f64 / (people as f64 + self.mean_prior)
-    }
-
-    /// The built-in score that a pair of strangers exceeds with probability `rate`.
-    pub(crate) fn built_in_threshold(&self, people: usize, rate: f64) -> f64 {
-        let StrangerPrior { plain, centred, slope, .. } = self.strangers;
-        centred
-            + (plain - centred) * (1.0 - self.centring(people)).powi(3)
-            + slope * (0.01 / rate).ln()
-    }
-
-    pub(crate) fn train(
-        &self,
-        recipe: &Recipe,
-        set: &TrainingSet<'_>,
-    ) -> Result<(WhitenedModel, Option<Calibration>)> {
-        set.report("features", 0, 1);
-        let descriptors = descriptors(&self.extractors(recipe)?, &set.faces)?;
-        set.report("calibration", 0, 1);
-        let calibration = self.calibrate(descriptors.view(), &set.labels)?;
-        set.report("whitening", 0, 1);
-        Ok((self.fit(descriptors.view(), &set.labels, set.labels.classes())?, calibration))
     }
 
     /// Centres as for `people`, who may be more than those of `labels`.
@@ -176,15 +195,21 @@ pub(crate) struct WhitenedModel {
     whitening: Whitening,
 }
 
-impl WhitenedModel {
-    pub fn dimensions(&self) -> usize {
+impl Encoder for WhitenedModel {
+    fn dimensions(&self) -> usize {
         self.centre.len()
     }
 
-    pub fn templates(&self, extractors: &[MapExtractor], faces: &[Face<'_>]) -> Result<Compact> {
-        self.finish(descriptors(extractors, faces)?)
+    fn no_rows(&self) -> Rows {
+        Rows::Compact(Compact::empty(self.dimensions()))
     }
 
+    fn encode(&self, extractors: &[Extractor], faces: &[Face<'_>]) -> Result<Rows> {
+        self.finish(descriptors(extractors, faces)?).map(Rows::Compact)
+    }
+}
+
+impl WhitenedModel {
     fn finish(&self, mut descriptors: Matrix) -> Result<Compact> {
         for descriptor in descriptors.iter_rows_mut() {
             descriptor.iter_mut().zip(&self.centre).for_each(|(value, centre)| *value -= centre);
@@ -197,35 +222,40 @@ fn left_half(grid: Size) -> Size {
     Size::new(grid.width.div_ceil(2), grid.height)
 }
 
-fn half_length(extractor: &MapExtractor) -> usize {
-    left_half(extractor.grid()).area() * extractor.channels()
+fn half_length(extractor: &Extractor) -> usize {
+    left_half(extractor.regions()).area() * extractor.channels()
 }
 
-fn descriptor_length(extractors: &[MapExtractor]) -> usize {
+fn descriptor_length(extractors: &[Extractor]) -> usize {
     extractors.iter().map(half_length).sum()
 }
 
-/// Unit vectors, to which every set of maps adds equally.
-fn descriptors(extractors: &[MapExtractor], faces: &[Face<'_>]) -> Result<Matrix> {
-    let length = descriptor_length(extractors);
-    let mut descriptors = in_rows(faces, length, |face, scratch, mut row| {
-        for extractor in extractors {
-            let part;
-            (part, row) = row.split_at_mut(half_length(extractor));
-            fold_halves(extractor, &extractor.maps(face, scratch)?, part)?;
+/// Unit vectors, to which every set of features adds equally.
+fn descriptors(extractors: &[Extractor], faces: &[Face<'_>]) -> Result<Matrix> {
+    let mut descriptors = in_rows(faces, descriptor_length(extractors), || {
+        let mut workers: Vec<_> = extractors.iter().map(Extractor::mirroring_worker).collect();
+        let mut both = Vec::new();
+        move |face: Face<'_>, mut row: &mut [f32]| {
+            for (extractor, extract) in extractors.iter().zip(&mut workers) {
+                let part;
+                (part, row) = row.split_at_mut(half_length(extractor));
+                both.resize(2 * extractor.output_len(), 0.0);
+                extract(face, &mut both)?;
+                fold_halves(&both, extractor.regions().height, part);
+            }
+            Ok(())
         }
-        Ok(())
     })?;
     linalg::normalise_rows(&mut descriptors);
     Ok(descriptors)
 }
 
-fn fold_halves(extractor: &MapExtractor, maps: &FeatureMaps, out: &mut [f32]) -> Extraction<()> {
-    let half = left_half(maps.grid());
-    let (left, right) = (maps.region(0, 0, half)?, extractor.mirrored(maps)?.region(0, 0, half)?);
-    for (out, (left, right)) in out.iter_mut().zip(left.as_slice().iter().zip(right.as_slice())) {
-        *out = left + right;
+/// Adds the start of each of the `rows` of a face's features to that of its mirror image's.
+fn fold_halves(both: &[f32], rows: usize, out: &mut [f32]) {
+    let (own, mirrored) = both.split_at(both.len() / 2);
+    let halves = own.chunks(own.len() / rows).zip(mirrored.chunks(own.len() / rows));
+    for (out, (left, right)) in out.chunks_mut(out.len() / rows).zip(halves) {
+        out.iter_mut().zip(left.iter().zip(right)).for_each(|(out, (a, b))| *out = a + b);
     }
     simd::normalise(out);
-    Ok(())
 }

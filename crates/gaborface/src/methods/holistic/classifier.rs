@@ -6,10 +6,11 @@ use gaborface_subspace::{InnerProducts, Kernel, KernelProjection, check_labels, 
 use gaborface_tensor::{Labels, Matrix, MatrixView};
 use serde::{Deserialize, Serialize};
 
-use super::{Discriminant, ReducedSet};
-use crate::error::require;
+use super::discriminant::Discriminant;
+use super::reduction::ReducedSet;
+use crate::error::{Error, Result, require};
 use crate::held_out::{PairScores, Pairs, Split};
-use crate::{Error, Note, Result};
+use crate::summary::Note;
 
 /// Where feature sets are joined: the paper's Fig. 6.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]

@@ -23,11 +23,13 @@ use gaborface_gabor::{Blocks, Wavelet};
 use gaborface_subspace::LdaParams;
 use serde::{Deserialize, Serialize};
 
-use crate::error::require;
+use super::method::{Fitted, Learner, TrainingSet};
+use crate::error::{Error, Result, require};
 use crate::held_out::Split;
-use crate::training::TrainingSet;
-use crate::{Error, Extractor, Features, Note, Recipe, Result, memory};
-use model::Joining;
+use crate::memory;
+use crate::sources::{Extractor, Features, Input};
+use crate::summary::Note;
+use selection::Joining;
 
 /// Settings of the curvature method. A wavelet is written as its curvature and σ / π.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -55,7 +57,26 @@ impl Curvature {
         Features::GaborBlocks { wavelet, blocks: self.blocks }
     }
 
-    pub(crate) fn check(&self, recipe: &Recipe) -> Result<()> {
+    /// That of the DCT, and that of a wavelet with the most filters. Planning every wavelet would
+    /// slow the loading of a model that uses only a few.
+    fn largest_extractors(&self, input: Input) -> Result<Vec<Extractor>> {
+        let curved = self.wavelets.iter().chain(&self.fallback).find(|wavelet| wavelet.0 != 0.0);
+        let wavelet = self.features(*curved.unwrap_or(&self.wavelets[0]));
+        let all = self.dct.map(Features::Dct).into_iter().chain([wavelet]);
+        all.map(|features| features.extractor(input)).collect()
+    }
+
+    /// The wavelets' features, then the DCT's if `joining` takes its score.
+    fn features_in_use(&self, wavelets: &[(f64, f64)], joining: &Joining) -> Vec<Features> {
+        let dct = self.dct.filter(|_| joining.takes_dct()).map(Features::Dct);
+        wavelets.iter().map(|&wavelet| self.features(wavelet)).chain(dct).collect()
+    }
+}
+
+impl Learner for Curvature {
+    type Learned = CurvatureModel;
+
+    fn check(&self, input: Input) -> Result<()> {
         require((1..=64).contains(&self.wavelets.len()), "give from 1 to 64 `wavelets`")?;
         require(self.fallback.len() <= 64, "give at most 64 wavelets as the `fallback`")?;
         self.classifier.check().map_err(Error::in_key("classifier"))?;
@@ -65,40 +86,38 @@ impl Curvature {
                 wavelet.validate().map_err(Error::in_key(key))?;
             }
         }
-        self.largest_extractors(recipe).map(drop)
+        self.largest_extractors(input).map(drop)
     }
 
-    /// That of the DCT, and that of a wavelet with the most filters. Planning every wavelet would
-    /// slow the loading of a model that uses only a few.
-    fn largest_extractors(&self, recipe: &Recipe) -> Result<Vec<Extractor>> {
-        let bent = self.wavelets.iter().chain(&self.fallback).find(|wavelet| wavelet.0 != 0.0);
-        let wavelet = self.features(*bent.unwrap_or(&self.wavelets[0]));
-        let all = self.dct.map(Features::Dct).into_iter().chain([wavelet]);
-        all.map(|features| recipe.extractor(&features)).collect()
+    fn extractors(&self, input: Input, learned: &CurvatureModel) -> Result<Vec<Extractor>> {
+        let expected = learned.wavelets.len() + usize::from(learned.joining.takes_dct());
+        let features = self.features_in_use(&learned.wavelets, &learned.joining);
+        let agree = features.len() == expected && learned.classifiers.len() == expected;
+        require(agree, "its classifiers are not the ones that were trained")?;
+        features.iter().map(|features| features.extractor(input)).collect()
     }
 
     /// One classifier's features, its blocks' LDAs, and the held-out faces' scores with each other.
-    pub(crate) fn training_bytes(&self, recipe: &Recipe, faces: f64) -> Result<f64> {
+    fn training_bytes(&self, input: Input, faces: f64, _people: f64) -> Result<f64> {
         let one = |extractor: &Extractor| {
             let (length, blocks) = (extractor.output_len() as f64, extractor.regions().area());
             let each_block = memory::lda_bytes(faces, length / blocks as f64);
             4.0 * faces * length + memory::at_once(blocks) * each_block
         };
-        let largest = self.largest_extractors(recipe)?.iter().map(one).fold(0.0, f64::max);
+        let largest = self.largest_extractors(input)?.iter().map(one).fold(0.0, f64::max);
         Ok(largest + 4.0 * (faces / 4.0).powi(2))
     }
 
-    pub(crate) fn train(
-        &self,
-        recipe: &Recipe,
-        set: &TrainingSet<'_>,
-    ) -> Result<(CurvatureModel, Option<Note>)> {
-        set.require_people(recipe, 2)?;
-        set.require_repeats(recipe)?;
+    fn train(&self, input: Input, set: &TrainingSet<'_>) -> Result<Fitted<CurvatureModel>> {
+        set.require_people(2)?;
+        set.require_repeats()?;
         let (wavelets, joining, note) = if self.wavelets.len() == 1 && self.dct.is_none() {
             (self.wavelets.clone(), Joining::Sum, None)
         } else if let Some((split, pairs)) = Split::for_choosing(&set.labels) {
-            let (wavelets, joining) = selection::select(self, recipe, set, &split, &pairs)?;
+            let candidates: Vec<_> = self.wavelets.iter().map(|&one| self.features(one)).collect();
+            let trial = selection::Trial::new(input, &self.classifier, set, &split, &pairs);
+            let (chosen, joining) = trial.select(&candidates, self.dct.map(Features::Dct))?;
+            let wavelets: Vec<_> = chosen.into_iter().map(|index| self.wavelets[index]).collect();
             (wavelets.clone(), joining, Some(Note::WaveletsChosen(wavelets)))
         } else {
             let fixed = if self.fallback.is_empty() { &self.wavelets } else { &self.fallback };
@@ -106,16 +125,14 @@ impl Curvature {
         };
         let features = self.features_in_use(&wavelets, &joining);
         let fit = |(index, one)| {
-            set.report("chosen classifiers", index, features.len());
-            BlockClassifier::fit_checked(recipe, one, &self.classifier, set)
+            set.report("chosen classifiers", index, features.len())?;
+            BlockClassifier::fit_checked(input, one, &self.classifier, set)
         };
         let classifiers = features.iter().enumerate().map(fit).collect::<Result<_>>()?;
-        Ok((CurvatureModel { wavelets, classifiers, joining }, note))
-    }
-
-    /// The wavelets' features, then the DCT's if `joining` takes its score.
-    fn features_in_use(&self, wavelets: &[(f64, f64)], joining: &Joining) -> Vec<Features> {
-        let dct = self.dct.filter(|_| joining.takes_dct()).map(Features::Dct);
-        wavelets.iter().map(|&wavelet| self.features(wavelet)).chain(dct).collect()
+        Ok(Fitted {
+            learned: CurvatureModel { wavelets, classifiers, joining },
+            note,
+            calibration: None,
+        })
     }
 }

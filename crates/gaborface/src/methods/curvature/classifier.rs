@@ -5,8 +5,9 @@ use gaborface_subspace::{BlockLda, LdaParams};
 use gaborface_tensor::{Labels, Matrix};
 use serde::{Deserialize, Serialize};
 
-use crate::training::TrainingSet;
-use crate::{Features, Recipe, Result};
+use crate::error::Result;
+use crate::methods::method::TrainingSet;
+use crate::sources::{Features, Input};
 
 /// One PCLDA for each block of one kind of features. The inner product of two of its templates is
 /// the sum of the blocks' normalised correlations.
@@ -35,12 +36,12 @@ impl BlockClassifier {
     }
 
     pub(super) fn fit_checked(
-        recipe: &Recipe,
+        input: Input,
         features: &Features,
         params: &LdaParams,
         set: &TrainingSet<'_>,
     ) -> Result<Self> {
-        let extractor = recipe.extractor(features)?;
+        let extractor = features.extractor(input)?;
         let samples = extractor.extract_checked(&set.faces)?;
         Self::fit(features, samples, extractor.regions().area(), params, &set.labels)
     }

@@ -1,4 +1,4 @@
-//! Displaced copies of the training faces, which teach a small training set how crops vary.
+//! Jitter: augmenting the training faces with shifted copies, which teach a small training set how crops vary.
 //!
 //! They are displaced as much as one person's real crops are. More would blur the fine detail that
 //! well-aligned faces have in common, and on which recognition under harsh lighting depends.
@@ -7,8 +7,9 @@ use gaborface_preprocess::{LightingParams, LightingPlan, Similarity, displacemen
 use gaborface_tensor::{Image, Point, Size};
 use rayon::prelude::*;
 
-use crate::training::TrainingSet;
-use crate::{Face, Result};
+use crate::error::Result;
+use crate::face::Face;
+use crate::methods::method::TrainingSet;
 
 const MOST_COPIES: usize = 10;
 
@@ -79,7 +80,8 @@ mod tests {
         };
         let images: Vec<Image<u8>> = (0..6).map(render).collect();
         let faces = images.iter().map(Face::from).collect();
-        let set = TrainingSet { faces, labels: Labels::new([0, 0, 1, 1, 2, 2]), progress: None };
+        let labels = Labels::new([0, 0, 1, 1, 2, 2]);
+        let set = TrainingSet { recipe: "best", faces, labels, watcher: None };
         (misalignment(&set, CROP_SIZE).unwrap(), copies(&set, CROP_SIZE, wanted).unwrap().len())
     }
 
