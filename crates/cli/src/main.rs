@@ -43,6 +43,7 @@ Exit status:
 fn main() -> ExitCode {
     // The shells of Windows leave `*.jpg` to the program.
     let Cli { command, json } = Cli::parse_from(wild::args_os());
+    gaborface_io::silence_decoder_panics();
     let console = Console::new(json);
     let outcome = command.run(&console);
     let status = console.finish(outcome);

@@ -72,7 +72,7 @@ pub enum Cause {
     /// The image has more than [`MAX_PIXELS`].
     #[error("a {0} image is over the limit of {limit} megapixels; shrink it", limit = MAX_PIXELS / 1_000_000)]
     TooLarge(Size),
-    /// A bzip2 stream holds more than an image within [`MAX_PIXELS`] would need.
+    /// Compressed data holds more than an image within [`MAX_PIXELS`] would need.
     #[error("it unpacks to more than the limit of {limit} megapixels allows; shrink it", limit = MAX_PIXELS / 1_000_000)]
     UnpacksTooLarge,
     /// There is nowhere to unpack a large bzip2 stream.
@@ -141,6 +141,7 @@ impl From<image::ImageError> for Cause {
     fn from(error: image::ImageError) -> Self {
         match error {
             image::ImageError::Unsupported(detail) => Self::Unsupported(detail.to_string()),
+            image::ImageError::Limits(_) => Self::UnpacksTooLarge,
             other => Self::damaged(other),
         }
     }

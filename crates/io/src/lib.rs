@@ -29,7 +29,9 @@ mod text;
 mod write;
 
 pub use annotated::{AnnotatedCopy, AnnotatedFolder, has_annotated_name};
-pub use decode::{MAX_PIXELS, Photo, Reduced, Rgb, read_grey, read_rgb, to_grey};
+pub use decode::{
+    MAX_PIXELS, Photo, Reduced, Rgb, read_grey, read_rgb, silence_decoder_panics, to_grey,
+};
 pub use error::{Cause, Error};
 pub use names::legible;
 pub use npy::NpyWriter;

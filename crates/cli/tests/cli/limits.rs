@@ -26,3 +26,39 @@ fn a_model_beyond_a_gallerys_limit_is_refused_before_it_is_read() {
     sandbox.run("enroll g.db people --model m").expect(2).says(&["m: ", "1000000001", "1 GB"]);
     assert_eq!(sandbox.files(""), ["m", "people"]);
 }
+
+#[test]
+fn a_file_on_which_its_decoder_panics_is_refused_alone() {
+    // A TIFF of 20×20 pixels in three planes of 16×16 tiles, which all share their bytes.
+    let entries: [(u16, u32, u32); 11] = [
+        (256, 1, 20),
+        (257, 1, 20),
+        (258, 1, 8),
+        (259, 1, 1),
+        (262, 1, 2),
+        (277, 1, 3),
+        (284, 1, 2),
+        (322, 1, 16),
+        (323, 1, 16),
+        (324, 12, 8),
+        (325, 12, 56),
+    ];
+    let mut tiff = b"II*\0\x68\x01\0\0".to_vec();
+    tiff.extend(
+        [[104u32; 12], [256; 12]].as_flattened().iter().flat_map(|word| word.to_le_bytes()),
+    );
+    tiff.extend((0..=255).chain([entries.len() as u8, 0]));
+    for (tag, count, value) in entries {
+        let kind = if count == 1 { 3 } else { 4 };
+        tiff.extend(
+            [kind << 16 | u32::from(tag), count, value].map(u32::to_le_bytes).as_flattened(),
+        );
+    }
+    tiff.extend([0; 4]);
+
+    let sandbox = Sandbox::with_gallery(1, 1);
+    sandbox.write("planar.tif", tiff);
+    let run = sandbox.run("identify g.db planar.tif people --aligned").expect(2);
+    assert!(!run.err.contains("panic") && run.out.lines().count() == 1, "{run:?}");
+    run.says(&["planar.tif: ", "its decoder failed", "magick"]);
+}

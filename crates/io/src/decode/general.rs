@@ -7,51 +7,27 @@ use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
 use super::colour::{Colour, collect};
-use super::{Codec, Header, checked_size, length, orient};
+use super::{Codec, Header, checked_size, orient};
 use crate::Cause;
 
 /// What a decoder may take for tables and metadata, beyond its pixel buffers.
 const WORKING_BYTES: u64 = 64 << 20;
 
 pub(super) fn header(bytes: &[u8], format: ImageFormat) -> Result<Header, Cause> {
-    stated_size(bytes, format).map(checked_size).transpose()?;
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     let size = checked_size(decoder.dimensions())?;
     let orientation = match format {
         // The decoder sees no EXIF after a PNG's pixels, where ImageMagick puts it.
         ImageFormat::Png => orient::of_file(bytes),
-        ImageFormat::WebP => decoder.exif_metadata().ok().flatten().and_then(orient::of_exif),
+        ImageFormat::WebP => decoder.exif_metadata()?.and_then(orient::of_exif),
         _ => decoder.orientation().ok(),
     };
     let orientation = orientation.unwrap_or(Orientation::NoTransforms);
     Ok(Header { codec: Codec::General(format), size, orientation })
 }
 
-/// The decoders of PNG and BMP refuse the very largest images without giving their size.
-fn stated_size(bytes: &[u8], format: ImageFormat) -> Option<(u32, u32)> {
-    let field = |offset: usize| bytes.get(offset..)?.first_chunk().copied();
-    match format {
-        ImageFormat::Png => Some((u32::from_be_bytes(field(16)?), u32::from_be_bytes(field(20)?))),
-        // The oldest header, of 12 bytes, has narrower fields.
-        ImageFormat::Bmp if u32::from_le_bytes(field(14)?) > 12 => {
-            let side = |offset| field(offset).map(|side| i32::from_le_bytes(side).unsigned_abs());
-            side(18).zip(side(22))
-        }
-        _ => None,
-    }
-}
-
 pub(super) fn decode<P: Colour>(bytes: &[u8], format: ImageFormat) -> Result<Image<P>, Cause> {
-    let mut source = Cursor::new(bytes);
-    let image = read_pixels(ImageReader::with_format(&mut source, format).into_decoder()?)?;
-    let unread = bytes.get(source.position() as usize..).unwrap_or_default();
-    if !length::is_right(format, bytes, unread) {
-        return Err(Cause::damaged("it is not as long as it should be"));
-    }
-    Ok(image)
-}
-
-fn read_pixels<P: Colour>(mut decoder: impl ImageDecoder) -> Result<Image<P>, Cause> {
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     let size = checked_size(decoder.dimensions())?;
     let mut limits = Limits::default();
     limits.max_alloc = Some(3 * decoder.total_bytes() + WORKING_BYTES);

@@ -4,8 +4,9 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 
 use bzip2::read::MultiBzDecoder;
 use image::ImageFormat;
+use infer::archive::is_bz2;
 
-use super::format::{SIGNATURE_BYTES, identify, is_bzip2};
+use super::format::{SIGNATURE_BYTES, identify, identify_among_others};
 use super::{Header, MAX_PIXELS, tiff};
 use crate::Cause;
 
@@ -17,7 +18,7 @@ const MAX_UNPACKED_BYTES: u64 = 3 * MAX_PIXELS as u64 + HEAD_BYTES;
 /// The bytes of the image in `source`. It seeks only in a large TIFF, so a pipe will do.
 pub(super) fn load(mut source: impl Read + Seek) -> Result<Vec<u8>, Cause> {
     let signature = start(&mut source, SIGNATURE_BYTES).map_err(Cause::Read)?;
-    if is_bzip2(&signature) {
+    if is_bz2(&signature) {
         return unpack(signature.chain(source));
     }
     load_rest(signature, source)
@@ -26,11 +27,11 @@ pub(super) fn load(mut source: impl Read + Seek) -> Result<Vec<u8>, Cause> {
 /// The format that `source` starts like, inside bzip2 if need be.
 pub(crate) fn sniff(mut source: impl Read) -> Result<ImageFormat, Cause> {
     let signature = start(&mut source, SIGNATURE_BYTES).map_err(Cause::Read)?;
-    if !is_bzip2(&signature) {
-        return identify(&signature);
+    if !is_bz2(&signature) {
+        return identify_among_others(&signature);
     }
     let unpacked = MultiBzDecoder::new(signature.chain(source));
-    identify(&start(unpacked, SIGNATURE_BYTES).map_err(Cause::damaged)?)
+    identify_among_others(&start(unpacked, SIGNATURE_BYTES).map_err(Cause::damaged)?)
 }
 
 /// Appends the rest of `source` to its first `bytes`.

@@ -4,14 +4,14 @@ mod colour;
 mod format;
 mod general;
 mod jpeg;
-mod length;
 mod load;
 mod orient;
 mod palette;
+mod panics;
 mod tiff;
 
 use std::fs::File;
-use std::io::Cursor;
+use std::io::{Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use gaborface_tensor::{Image, ImageView, Point, Size};
@@ -22,6 +22,8 @@ use self::colour::Colour;
 pub use self::colour::Rgb;
 pub(crate) use self::load::{sniff, start};
 use self::orient::Turn;
+use self::panics::contained;
+pub use self::panics::silence_decoder_panics;
 use crate::annotated::{has_annotated_name, is_annotated};
 use crate::names::has_raw_name;
 use crate::{Cause, Error};
@@ -59,18 +61,20 @@ impl Photo {
         if path.is_dir() {
             return Err(Cause::Folder.at(path));
         }
-        Self::new(path, File::open(path).map_err(Cause::Read).and_then(load::load))
+        Self::new(path, File::open(path).map_err(|error| Cause::Read(error).at(path))?)
     }
 
     /// Takes the content of an image file. Errors will call it `name`.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        Self::new(name.as_ref(), load::load(Cursor::new(bytes)))
+        Self::new(name.as_ref(), Cursor::new(bytes))
     }
 
-    fn new(path: &Path, bytes: Result<Vec<u8>, Cause>) -> Result<Self, Error> {
-        let bytes = bytes.map_err(|cause| refusal(cause, path))?;
-        let header = Header::read(&bytes).map_err(|cause| refusal(cause, path))?;
-        Ok(Self { path: path.to_owned(), bytes, header })
+    fn new(path: &Path, source: impl Read + Seek) -> Result<Self, Error> {
+        let read = || {
+            let bytes = load::load(source)?;
+            Ok(Self { path: path.to_owned(), header: Header::read(&bytes)?, bytes })
+        };
+        contained(read).map_err(|cause| refusal(cause, path))
     }
 
     /// Ignores the EXIF orientation, as the annotations of face databases do.
@@ -117,12 +121,12 @@ impl Photo {
 
     fn decode<P: Colour>(&self, most: f32) -> Result<Reduced<P>, Error> {
         let whole = |image| (image, 1);
-        let stored = match self.header.codec {
+        let stored = contained(|| match self.header.codec {
             Codec::Jpeg => jpeg::decode(&self.bytes, most),
             Codec::PaletteTiff => palette::decode(&self.bytes).map(whole),
             Codec::Tiff => tiff::decode(&self.bytes, self.header.size).map(whole),
             Codec::General(format) => general::decode(&self.bytes, format).map(whole),
-        };
+        });
         let (stored, factor) = stored.map_err(|cause| refusal(cause, &self.path))?;
         let turn = Turn::from(self.header.orientation);
         let origin = turn.origin_of_reduced(self.size(), factor);

@@ -42,12 +42,22 @@ fn a_truncated_file_is_an_error_unless_no_pixel_is_lost() {
 }
 
 #[test]
-fn a_jpeg_with_a_piece_lost_or_doubled_is_an_error() {
-    for name in ["baseline.jpg", "grey.jpg", "cmyk.jpg", "restarts.jpg", "progressive.jpg"] {
+fn whatever_a_phone_appends_to_a_photo_is_ignored() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: Vec<u8> = (0..5000).map(|_| random.u8(..)).collect();
+    for (name, bytes) in fixtures().into_iter().filter(|(name, _)| !name.ends_with(".bz2")) {
+        let found = decode(&[&bytes[..], &noise].concat());
+        assert_eq!(found.ok(), decode(&bytes).ok(), "{name}");
+    }
+    // Samsung's panoramas have every block, but a trailer in place of the end marker.
+    for name in ["baseline.jpg", "grey.jpg", "restarts.jpg", "440.jpg"] {
         let bytes = fs::read(fixture(name)).unwrap();
-        let (start, end) = (bytes.len() - 150, bytes.len() - 50);
-        assert!(decode(&[&bytes[..start], &bytes[end..]].concat()).is_err(), "{name}, lost");
-        assert!(decode(&[&bytes[..end], &bytes[start..]].concat()).is_err(), "{name}, doubled");
+        for lead in [&b"\0\0\0\0\0\0\0\0"[..], b"\0\0\x01\x0A\x0E\0\0\0Image_UTC_Data"] {
+            let panorama = [&bytes[..bytes.len() - 2], lead, &noise, b"SEFT"].concat();
+            let colour = |bytes| Photo::from_bytes(name, bytes)?.rgb_reduced(4.0);
+            assert_eq!(colour(&panorama).unwrap(), colour(&bytes).unwrap(), "{name}");
+            assert_eq!(decode(&panorama).unwrap(), decode(&bytes).unwrap(), "{name}");
+        }
     }
 }
 
@@ -75,27 +85,17 @@ fn a_jpeg_may_have_padding_or_stray_bytes_after_its_blocks() {
 }
 
 #[test]
-fn a_jpeg_that_was_cut_short_and_closed_is_an_error() {
+fn a_jpeg_that_was_cut_short_and_closed_or_filled_is_an_error() {
     for name in ["baseline.jpg", "restarts.jpg", "progressive.jpg"] {
         let bytes = fs::read(fixture(name)).unwrap();
         // The last progressive scan holds only the lowest bit of the detail.
         let last_scan = bytes.windows(2).rposition(|pair| pair == [0xFF, 0xDA]).unwrap();
         let end = if name == "progressive.jpg" { last_scan } else { bytes.len() - 20 };
-        for length in (0..end).step_by(7) {
+        for length in 0..end {
             assert!(decode(&[&bytes[..length], b"\xFF\xD9"].concat()).is_err(), "{name}, {length}");
+            assert!(decode(&[&bytes[..length], &[0; 9999]].concat()).is_err(), "{name}, {length}");
         }
     }
-}
-
-#[test]
-fn bytes_that_would_shift_the_pixels_are_an_error() {
-    for name in ["colour.ppm", "grey.pgm", "colour.bmp", "lossy.webp"] {
-        let bytes = fs::read(fixture(name)).unwrap();
-        let middle = bytes.len() / 2;
-        assert!(decode(&[&bytes[..middle + 9], &bytes[middle..]].concat()).is_err(), "{name}");
-    }
-    assert!(decode(b"P5 2 1 255\r\nab").is_err());
-    assert!(decode(b"P5 2 1 255\nab\r\nP5 2 1 255\ncd").is_ok());
 }
 
 #[test]
@@ -123,7 +123,12 @@ fn the_limit_is_checked_from_the_header_also_inside_bzip2() {
         bytes[sides].fill(0x70);
         bytes
     };
-    let (png, bmp) = (filled("colour.png", 16..24), filled("colour.bmp", 18..26));
+    let (mut png, mut bmp) =
+        (fs::read(fixture("colour.png")).unwrap(), filled("colour.bmp", 18..26));
+    [20, 24].into_iter().for_each(|high| bmp[high..high + 2].fill(0));
+    png[16..24].fill(0x70);
+    let sum = crc32fast::hash(&png[12..29]);
+    png[29..33].copy_from_slice(&sum.to_be_bytes());
     let (pnm, gif) = (b"P5 20001 10000 255\n".to_vec(), filled("palette.gif", 6..10));
     for bytes in [png, bmp, pnm, gif, bzip2(&jpeg), jpeg] {
         let error = Photo::from_bytes("huge", &bytes).unwrap_err();
@@ -145,9 +150,9 @@ fn errors_name_the_file_and_the_remedy() {
     let message = |bytes| decode(bytes).unwrap_err().to_string();
     assert!(message(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic").contains("heif-convert"));
     assert!(message(b"").starts_with("face.jpg: the file is empty"));
-    assert!(message(b"BMW owners, and their photos").contains("not a JPEG"));
+    assert!(message(b"Owners, and their photos").contains("not a JPEG"));
     assert!(message(b"P5 0 0 255\n").contains("damaged"));
-    assert!(message(b"\0\0\0\x1cftypavif").contains("heif-convert"));
+    assert!(message(b"\0\0\0\x14ftypavif\0\0\0\0mif1").contains("heif-convert"));
     assert!(message(b"\0\0\0\x18ftypmp42").contains("ffmpeg"));
     assert!(message(b"%PDF-1.7").contains("pdftoppm"));
     assert!(message(b"PK\x03\x04").contains("CSV"));

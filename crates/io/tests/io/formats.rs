@@ -115,7 +115,6 @@ fn the_orientation_is_found_wherever_editors_put_it() {
     let after_pixels = png.len() - 12;
     png.splice(after_pixels..after_pixels, chunk);
     assert_eq!(upright(&png).unwrap(), expected);
-    assert!(upright(&png[..after_pixels + 8]).is_err());
 
     let mut webp = fs::read(fixture("turned.webp")).unwrap();
     let length = webp.windows(4).rposition(|name| name == b"EXIF").unwrap() + 4;

@@ -1,22 +1,18 @@
 //! JPEG, straight from the decoder: `image` fills a truncated file with grey, and offers neither
 //! luma alone nor a reduced inverse DCT.
 
-mod segments;
-mod source;
-mod surplus;
-
 use gaborface_tensor::{Image, Size};
 use image::metadata::Orientation;
+use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale, SampleRatios};
 
-use self::source::Source;
 use super::colour::{Colour, Rgb};
 use super::{Codec, Header, checked_size, orient};
 use crate::Cause;
 
-type Decoder<'a> = JpegDecoder<Source<'a>>;
+type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
 
 /// Reads the headers leniently, since cameras leave padding between them.
 fn open(bytes: &[u8]) -> Result<Decoder<'_>, Cause> {
@@ -24,7 +20,7 @@ fn open(bytes: &[u8]) -> Result<Decoder<'_>, Cause> {
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX);
-    let mut decoder = JpegDecoder::new_with_options(Source::new(bytes), options);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode_headers()?;
     Ok(decoder)
 }
@@ -42,9 +38,14 @@ pub(super) fn header(bytes: &[u8]) -> Result<Header, Cause> {
 
 /// The stored image, at most `most` times smaller, and how many times smaller it is.
 pub(super) fn decode<P: Colour>(bytes: &[u8], most: f32) -> Result<(Image<P>, usize), Cause> {
+    decode_strictly(bytes, most)
+        .or_else(|cause| decode_strictly(&with_end_marker(bytes).ok_or(cause)?, most))
+}
+
+fn decode_strictly<P: Colour>(bytes: &[u8], most: f32) -> Result<(Image<P>, usize), Cause> {
     let mut decoder = open(bytes)?;
     let info = decoder.info().unwrap_or_default();
-    if info.sof.is_progressive() && !segments::has_every_scan(bytes, info.components.into()) {
+    if info.sof.is_progressive() && final_scans(bytes) < info.components.into() {
         return Err(Cause::damaged("its last scans are missing"));
     }
     let scale =
@@ -71,8 +72,28 @@ fn read_pixels<P: Colour>(mut decoder: Decoder<'_>) -> Result<Image<P>, Cause> {
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
     let mut image = Image::filled(Size::new(width, height), P::default());
     decoder.decode_into(P::as_bytes_mut(image.as_mut_slice()))?;
-    if decoder.into_inner().has_surplus_blocks() {
-        return Err(Cause::damaged("it holds more blocks than its size allows"));
-    }
     Ok(image)
+}
+
+/// A file of one scan, closed at the first marker after its blocks. Samsung's panoramas have a
+/// trailer in place of the end marker, which the strict decoder insists on.
+fn with_end_marker(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut decoder =
+        open(bytes).ok().filter(|one| one.buffers_all_coefficients() == Some(false))?;
+    let start = decoder.inner_reader().position().ok()? as usize;
+    // A coded 0xFF, a restart and filling are part of the scan.
+    let is_marker = |pair: &[u8]| pair[0] == 0xFF && !matches!(pair[1], 0 | 0xD0..=0xD7 | 0xFF);
+    let end = match bytes.get(start..)?.windows(2).position(is_marker) {
+        Some(length) => start + length,
+        // The zeros that fill an unfinished download would decode as blocks.
+        None => bytes.iter().rposition(|&byte| byte != 0)? + 1,
+    };
+    Some([&bytes[..end], b"\xFF\xD9"].concat())
+}
+
+/// How many progressive scans bring a component's last coefficient to its last bit. The decoder
+/// takes a file that was cut short and given an end marker for a whole one.
+fn final_scans(bytes: &[u8]) -> usize {
+    let is_final = |header: &&[u8]| matches!(header, [0xFF, 0xDA, 0, 8, 1, _, _, 1..=63, 63, bits] if bits % 16 == 0);
+    bytes.windows(10).filter(is_final).count()
 }
