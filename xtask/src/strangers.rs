@@ -92,12 +92,10 @@ pub fn measure(options: &Options) -> Result<String> {
 fn listed_photos(list: &Path) -> Result<Vec<Sample>> {
     let Photos { entries, problems } = Photos::gather([list]);
     problems.into_iter().next().map_or(Ok(()), Err)?;
-    let sample = |gaborface_io::Entry { path, label, eyes }| {
-        let id = path.display().to_string();
-        let person = label.with_context(|| format!("{}: {id} has no label", list.display()))?;
-        Ok(Sample { id, path, person, eyes })
+    let unlabelled = |entry: gaborface_io::Entry| {
+        anyhow::anyhow!("{}: {} has no label", list.display(), entry.path.display())
     };
-    entries.into_iter().map(sample).collect()
+    entries.into_iter().map(|entry| entry.try_into().map_err(unlabelled)).collect()
 }
 
 fn crop_people(samples: &[Sample], framing: Framing, recipe: &Recipe) -> Result<People> {

@@ -1,12 +1,12 @@
 //! Many photos: gathering them, and working through them in parallel.
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use gaborface::{Progress, Size};
 use gaborface_gallery::normalised_name;
-use gaborface_io::{Entry, Photos, has_annotated_name, legible};
+use gaborface_io::{Entry, Photos, has_annotated_name, legible, lookalike_labels};
+use gaborface_photos::usual_crop_size;
 use rayon::prelude::*;
 
 use crate::console::{Console, counted};
@@ -48,16 +48,10 @@ pub fn keep_labelled(entries: &mut Vec<Entry>, remedy: &str, console: &Console) 
         console.fail(&entry.path, format_args!("nothing says whom it shows; {remedy}"));
     }
     let labels = entries.iter().filter_map(|entry| normalised_name(entry.label.as_ref()?).ok());
-    let mut spellings = HashMap::new();
-    for name in labels.collect::<BTreeSet<_>>() {
-        let letters = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
-        if !letters.is_empty()
-            && let Some(other) = spellings.insert(letters, name.clone())
-        {
-            console.warn(format_args!(
-                "{other:?} and {name:?} count as two people; if they are one, spell them alike"
-            ));
-        }
+    for [one, other] in lookalike_labels(labels) {
+        console.warn(format_args!(
+            "{one:?} and {other:?} count as two people; if they are one, spell them alike"
+        ));
     }
 }
 
@@ -67,16 +61,11 @@ pub fn warn_of_odd_sizes<'a>(
     console: &Console,
 ) {
     let crops: Vec<_> = photos.filter_map(|(entry, size)| Some((entry, size?))).collect();
-    let mut sizes: Vec<Size> = crops.iter().map(|&(_, size)| size).collect();
-    sizes.sort_unstable_by_key(|size| (size.width, size.height));
-    let Some(usual) = sizes.chunk_by(Size::eq).find(|alike| 2 * alike.len() > crops.len()) else {
-        return;
-    };
-    for (entry, size) in crops.iter().filter(|(_, size)| *size != usual[0]) {
+    let Some(usual) = usual_crop_size(crops.iter().map(|&(_, size)| size)) else { return };
+    for (entry, size) in crops.iter().filter(|(_, size)| *size != usual) {
         console.warn(format_args!(
-            "{}: is {size} while most crops are {}, so check that it frames the face as they do",
+            "{}: is {size} while most crops are {usual}, so check that it frames the face as they do",
             legible(&entry.path),
-            usual[0]
         ));
     }
 }

@@ -2,8 +2,8 @@
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use gaborface::{Image, Point};
-use gaborface_detect::Bounds;
 use gaborface_io::Rgb;
+use gaborface_photos::Bounds;
 
 /// These differ for colour-blind readers too, and white text is legible on both.
 pub const BLUE: Rgb = [0, 94, 184];

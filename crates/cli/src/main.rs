@@ -8,7 +8,6 @@ mod finder;
 mod galleries;
 mod outputs;
 mod scoring;
-mod weights;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use gaborface_io::Entry;
 use gaborface_tensor::{Eyes, Point};
 
 /// No coordinate, in pixels, is as large as this.
@@ -16,6 +17,16 @@ pub struct Sample {
     pub person: String,
     /// The eyes. There are none where images are crops already, or the annotation is missing.
     pub eyes: Option<Eyes>,
+}
+
+/// A photo of a folder or a list is a sample, named by its path. One without a label is given back.
+impl TryFrom<Entry> for Sample {
+    type Error = Entry;
+
+    fn try_from(entry: Entry) -> Result<Self, Entry> {
+        let Entry { path, label: Some(person), eyes } = entry else { return Err(entry) };
+        Ok(Self { id: gaborface_io::legible(&path), path, person, eyes })
+    }
 }
 
 /// The point whose coordinates are written `x` and `y`, if both could be a photo's.

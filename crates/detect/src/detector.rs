@@ -3,7 +3,7 @@ use std::fmt;
 use gaborface_tensor::{Eyes, Landmarks};
 
 use crate::network::Network;
-use crate::{DetectError, Detection, Face, Photo, refine, scan};
+use crate::{DetectError, Detection, Photo, RefinedDetection, refine, scan};
 
 /// Settings of a [`Detector`].
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -55,9 +55,15 @@ impl Detector {
         DetectorParams::default().load(weights)
     }
 
+    /// Its settings.
+    pub fn params(&self) -> DetectorParams {
+        self.params
+    }
+
     /// Every face with its refined eyes, largest first.
-    pub fn faces(&self, photo: Photo<'_>) -> Result<Vec<Face>, DetectError> {
-        let face = |detection| Ok(Face { eyes: self.refine(photo, &detection)?, detection });
+    pub fn faces(&self, photo: Photo<'_>) -> Result<Vec<RefinedDetection>, DetectError> {
+        let face =
+            |detection| Ok(RefinedDetection { eyes: self.refine(photo, &detection)?, detection });
         self.detect(photo)?.into_iter().map(face).collect()
     }
 

@@ -51,7 +51,7 @@ pub struct Detection {
 
 /// A detection with eyes to align by.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Face {
+pub struct RefinedDetection {
     /// The box, confidence and five points.
     pub detection: Detection,
     /// The refined eyes.

@@ -37,5 +37,5 @@ mod view;
 
 pub use detector::{Detector, DetectorParams};
 pub use error::DetectError;
-pub use face::{Bounds, Detection, Face};
+pub use face::{Bounds, Detection, RefinedDetection};
 pub use photo::Photo;

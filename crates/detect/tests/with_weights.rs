@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gaborface_detect::{DetectError, Detector, Face, Photo};
+use gaborface_detect::{DetectError, Detector, Photo, RefinedDetection};
 use gaborface_synth::{Person, Shot};
 use gaborface_tensor::{Eyes, Image, Point, Size};
 use image::RgbImage;
@@ -21,7 +21,7 @@ fn portrait() -> RgbImage {
     image::open(data("photos/Al_Gore/Al_Gore_0001.jpg")).unwrap().into_rgb8()
 }
 
-fn faces(detector: &Detector, image: &RgbImage) -> Vec<Face> {
+fn faces(detector: &Detector, image: &RgbImage) -> Vec<RefinedDetection> {
     let size = Size::new(image.width() as usize, image.height() as usize);
     detector.faces(Photo::rgb(image, size).unwrap()).unwrap()
 }
@@ -78,7 +78,9 @@ fn a_portrait_has_the_same_eyes_at_512_and_4096_pixels() {
 fn tight_crops_and_crowds_give_the_eyes_of_the_portrait() {
     let (detector, portrait) = (load("640_640"), portrait());
     let expected = faces(&detector, &portrait)[0].eyes;
-    let moved = |face: &Face, x: f32, y: f32| face.eyes.map(|eye| Point::new(eye.x - x, eye.y - y));
+    let moved = |face: &RefinedDetection, x: f32, y: f32| {
+        face.eyes.map(|eye| Point::new(eye.x - x, eye.y - y))
+    };
     let tight = imageops::crop_imm(&portrait, 80, 80, 92, 112).to_image();
     assert!(error(moved(&faces(&detector, &tight)[0], -80.0, -80.0), expected) < 0.06);
 
@@ -103,7 +105,7 @@ fn refined_eyes_are_nearer_the_listed_ones_than_raw_eyes() {
     let errors = rows.par_iter().map(|&(ref path, _, x1, y1, x2, y2)| {
         let listed = Eyes::new(Point::new(x1, y1), Point::new(x2, y2));
         let found = faces(&detector, &image::open(data("photos").join(path)).unwrap().into_rgb8());
-        let least = |eyes: fn(&Face) -> Eyes| {
+        let least = |eyes: fn(&RefinedDetection) -> Eyes| {
             found.iter().map(|face| error(eyes(face), listed)).fold(9.0, f32::min)
         };
         (

@@ -13,6 +13,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use bincode::error::DecodeError;
+use gaborface_atomic::AtomicFile;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, FileProblem, Result};
@@ -32,16 +33,9 @@ impl Model {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let save = || -> Outcome<()> {
-            // The rename would put a file in the place of a device or a pipe.
-            if path.exists() && !path.is_file() {
-                return Err(io::Error::other("it is a folder or a device; name a file").into());
-            }
-            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-            write(self, file.as_file_mut())?;
-            file.as_file().sync_all()?;
-            file.persist(path).map_err(io::Error::from)?;
-            Ok(())
+            let mut file = AtomicFile::<io::Error>::create(path)?;
+            write(self, &mut file)?;
+            Ok(file.commit()?)
         };
         save().map_err(|problem| Error::File { path: Some(path.to_owned()), problem })
     }

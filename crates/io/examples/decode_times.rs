@@ -4,7 +4,7 @@
 use std::io::{Write, stdout};
 use std::time::Instant;
 
-use gaborface_io::{Error, Photo};
+use gaborface_io::{Error, ImageFile};
 
 const REPEATS: usize = 9;
 
@@ -19,10 +19,10 @@ fn fastest<T>(decode: impl Fn() -> Result<T, Error>) -> Result<f64, Error> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for path in std::env::args_os().skip(1) {
-        writeln!(stdout(), "{}, {}", path.display(), Photo::open(&path)?.size())?;
-        writeln!(stdout(), "  grey: {:.1} ms", fastest(|| Photo::open(&path)?.grey())?)?;
+        writeln!(stdout(), "{}, {}", path.display(), ImageFile::open(&path)?.size())?;
+        writeln!(stdout(), "  grey: {:.1} ms", fastest(|| ImageFile::open(&path)?.grey())?)?;
         for most in [1.0, 2.0, 4.0, 8.0] {
-            let time = fastest(|| Photo::open(&path)?.rgb_reduced(most))?;
+            let time = fastest(|| ImageFile::open(&path)?.rgb_reduced(most))?;
             writeln!(stdout(), "  colour at 1/{most}: {time:.1} ms")?;
         }
     }

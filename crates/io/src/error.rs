@@ -2,6 +2,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use gaborface_atomic::WriteError;
 use gaborface_tensor::Size;
 use zune_jpeg::errors::DecodeErrors;
 
@@ -134,6 +135,12 @@ impl Cause {
 
     pub(crate) fn damaged(detail: impl Display) -> Self {
         Self::Damaged(detail.to_string().trim().trim_matches('"').to_owned())
+    }
+}
+
+impl From<WriteError> for Error {
+    fn from(WriteError { path, cause }: WriteError) -> Self {
+        Self { path, cause: Cause::Write(cause) }
     }
 }
 

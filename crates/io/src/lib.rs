@@ -5,14 +5,14 @@
 //! - Grey is Rec. 601 luma, Y = 0.299 R + 0.587 G + 0.114 B, as in JPEG, OpenCV and Pillow. Alpha
 //!   and colour profiles are ignored, and 16-bit values are scaled to 8 bits.
 //! - Images are turned upright by their EXIF orientation. Coordinates, the eyes in a list among
-//!   them, refer to the upright image. [`Photo::as_stored`] leaves the pixels as they are.
+//!   them, refer to the upright image. [`ImageFile::as_stored`] leaves the pixels as they are.
 //! - An image of more than [`MAX_PIXELS`] is refused from its header.
 //!
 //! ```
-//! use gaborface_io::Photo;
+//! use gaborface_io::ImageFile;
 //!
 //! // A red and a white pixel, under a misleading name.
-//! let photo = Photo::from_bytes("face.jpg", b"P3 2 1 255  255 0 0  255 255 255\n")?;
+//! let photo = ImageFile::from_bytes("face.jpg", b"P3 2 1 255  255 0 0  255 255 255\n")?;
 //! assert_eq!(photo.grey()?.as_slice(), [76, 255]);
 //! # Ok::<(), gaborface_io::Error>(())
 //! ```
@@ -30,11 +30,15 @@ mod write;
 
 pub use annotated::{AnnotatedCopy, AnnotatedFolder, has_annotated_name};
 pub use decode::{
-    MAX_PIXELS, Photo, Reduced, Rgb, read_grey, read_rgb, silence_decoder_panics, to_grey,
+    ImageFile, MAX_PIXELS, Reduced, Rgb, read_grey, read_rgb, silence_decoder_panics, to_grey,
 };
 pub use error::{Cause, Error};
 pub use names::legible;
 pub use npy::NpyWriter;
-pub use photos::{Entry, Photos, is_photo, parse_list};
+pub use photos::{Entry, Photos, is_photo, lookalike_labels, parse_list};
 pub use text::read_text;
 pub use write::{AtomicFile, encode_rgb, save_rgb, write_file};
+
+/// Another name for [`ImageFile`].
+#[deprecated = "write `ImageFile`"]
+pub type Photo = ImageFile;

@@ -2,7 +2,6 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use crate::write::destination;
 use crate::{AtomicFile, Cause, Error};
 
 /// Format 1.0 of NumPy's `.npy`.
@@ -26,9 +25,7 @@ impl NpyWriter {
     /// Starts an array whose rows have `columns` values.
     pub fn create(path: impl AsRef<Path>, columns: usize) -> Result<Self, Error> {
         let path = path.as_ref();
-        let values = destination(path)
-            .and_then(|(_, folder)| tempfile::tempfile_in(folder))
-            .map_err(|error| Cause::Write(error).at(path))?;
+        let values = gaborface_atomic::scratch_beside(path)?;
         Ok(Self { path: path.to_owned(), values: BufWriter::new(values), rows: 0, columns })
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gaborface::FaceProblem;
 use gaborface_datasets::Sample;
-use gaborface_io::Photo;
+use gaborface_io::ImageFile;
 use gaborface_preprocess::{Geometry, PreprocessError, align, resize};
 use gaborface_tensor::{Eyes, Image, ImageView, Point, Size};
 
@@ -49,7 +49,7 @@ pub fn load(
     };
     let cache = cache.map(open).transpose()?;
     let (pixels, cached) = cache::obtain(cache.as_ref(), samples, (STAGE, progress), |sample| {
-        let photo = Photo::open(&sample.path)?.as_stored();
+        let photo = ImageFile::open(&sample.path)?.as_stored();
         let eyes = match framing {
             Framing::Eyes => Some(sample.eyes.ok_or(FaceError::NoEyes(sample.path.clone()))?),
             Framing::WholeImage => None,

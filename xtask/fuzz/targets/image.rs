@@ -4,7 +4,7 @@
 
 use std::panic;
 
-use gaborface_io::Photo;
+use gaborface_io::ImageFile;
 
 /// A larger image has only its header read, since decoding would take too long.
 const MOST_PIXELS: usize = 1 << 18;
@@ -20,7 +20,7 @@ fn abort_only_at_our_own_panics() {
 }
 
 libfuzzer_sys::fuzz_target!(init: abort_only_at_our_own_panics(), |bytes: &[u8]| {
-    if let Ok(photo) = Photo::from_bytes("input", bytes)
+    if let Ok(photo) = ImageFile::from_bytes("input", bytes)
         && photo.size().area() <= MOST_PIXELS
     {
         let sizes = [photo.grey().map(|grey| grey.size()), photo.rgb().map(|rgb| rgb.size())];

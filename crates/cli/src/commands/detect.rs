@@ -5,7 +5,7 @@ use gaborface_io::legible;
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
-use crate::finder::{DetectorArgs, FinderArgs};
+use crate::finder::{self, DetectorArgs, FinderArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -28,14 +28,15 @@ impl Args {
         entries.iter_mut().for_each(|entry| entry.eyes = None);
         let args = FinderArgs { aligned: false, weights: self.weights };
         let finder = args.finder(&entries, console)?;
-        let found = batch::process(&entries, console, |entry| finder.all_faces(entry));
+        let found = batch::process(&entries, console, |entry| finder::all_faces(&finder, entry));
         for (entry, faces) in found.flatten() {
             for face in faces {
-                let Some(eyes) = face.eyes else { continue };
+                let Some(eyes) = face.eyes() else { continue };
                 let [left, right] =
                     [eyes.left(), eyes.right()].map(|eye| format!("{:.1},{:.1}", eye.x, eye.y));
-                let fields: [&str; _] = [&legible(&entry.path), &face.place(), &left, &right];
-                console.row(&fields, face.to_json(&entry.path))?;
+                let fields: [&str; _] =
+                    [&legible(&entry.path), &finder::place(&face), &left, &right];
+                console.row(&fields, finder::to_json(&face, &entry.path))?;
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
-use crate::finder::FinderArgs;
+use crate::finder::{self, FinderArgs};
 use crate::galleries;
 
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ impl Args {
         batch::keep_labelled(&mut entries, remedy, console);
         let finder = self.faces.finder(&entries, console)?;
 
-        let found = batch::process(&entries, console, |entry| finder.subject(entry));
+        let found = batch::process(&entries, console, |entry| finder::subject(&finder, entry));
         let mut found = found.flatten().peekable();
         ensure!(found.peek().is_some() || self.photos.is_empty(), "no photo could be enrolled");
         let mut gallery = galleries::open_or_create(&self.gallery, console)?;

@@ -2,15 +2,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use gaborface::{Extractor, Features, Image, Matrix, Method, Model, Recipe};
+use gaborface_io::interrupt::uninterrupted;
 use gaborface_io::{Entry, NpyWriter, legible};
 use serde_json::json;
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
-use crate::finder::FinderArgs;
+use crate::finder::{self, FinderArgs};
 use crate::outputs::Output;
 use crate::scoring;
-use gaborface_io::interrupt::uninterrupted;
 
 /// The curvature and σ / π of `--kind curvature`.
 const CURVED_WAVELET: (f64, f64) = (0.1, 1.0);
@@ -110,7 +110,7 @@ impl Args {
 
         let mut array = uninterrupted(|| NpyWriter::create(&self.output, rows.length()))?;
         let mut written = Vec::new();
-        let crop = |entry: &Entry| Ok(finder.subject(entry)?.portrait.crop(&recipe)?);
+        let crop = |entry: &Entry| Ok(finder::subject(&finder, entry)?.portrait.crop(&recipe)?);
         for photos in batch::process(&entries, console, crop) {
             let features = rows.of(photos.iter().map(|(_, crop)| crop))?;
             features.iter_rows().try_for_each(|row| array.push(row))?;

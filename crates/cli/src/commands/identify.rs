@@ -4,13 +4,14 @@ use anyhow::Result;
 use gaborface::Threshold;
 use gaborface_gallery::{Candidate, Gallery, Identification, SearchParams};
 use gaborface_io::{AnnotatedCopy, AnnotatedFolder, legible, read_rgb};
+use gaborface_photos::FoundFace;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, unless_pipe_is_closed};
 use crate::draw::{BLUE, Canvas, ORANGE};
-use crate::finder::{FinderArgs, Found};
+use crate::finder::{self, FinderArgs};
 use crate::scoring::{self, RateArgs};
 use crate::{galleries, outputs};
 
@@ -46,7 +47,7 @@ fn top(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&top| top > 0).ok_or("give a whole number from 1 upward")
 }
 
-type Named<'a> = (&'a Found, Identification<'a>);
+type Named<'a> = (&'a FoundFace, Identification<'a>);
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
@@ -61,7 +62,7 @@ impl Args {
             scoring::announce(threshold, self.rate.far, console);
         }
 
-        for photos in batch::process(&entries, console, |entry| finder.all_faces(entry)) {
+        for photos in batch::process(&entries, console, |entry| finder::all_faces(&finder, entry)) {
             let probes = photos.iter().flat_map(|(_, faces)| faces).map(|face| &face.portrait);
             let mut verdicts = identifier.identify_all(&probes.collect::<Vec<_>>()).into_iter();
             let mut results = Vec::new();
@@ -122,10 +123,11 @@ fn print(
         .iter()
         .map(|Candidate { name, score, .. }| format!("{name} {score:.3}"))
         .collect();
-    let fields = [&legible(path), name.unwrap_or(UNKNOWN), &face.place(), &listed.join(", ")];
+    let fields =
+        [&legible(path), name.unwrap_or(UNKNOWN), &finder::place(face), &listed.join(", ")];
 
     let candidate = |one: &Candidate<'_>| json!({"name": one.name, "score": one.score});
-    let mut object = face.to_json(path);
+    let mut object = finder::to_json(face, path);
     object["name"] = json!(name);
     object["threshold"] = json!(threshold.score);
     object["calibrated"] = json!(scoring::is_calibrated(threshold));

@@ -5,14 +5,14 @@ use gaborface::{
     Error, FEWEST_PEOPLE_TO_CALIBRATE, Image, Labels, Method, Note, Recipe, Size, TrainOptions,
 };
 use gaborface_gallery::{SearchParams, normalised_name};
+use gaborface_io::interrupt::uninterrupted;
 use gaborface_io::{Entry, legible};
 
 use super::info;
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
-use crate::finder::FinderArgs;
+use crate::finder::{self, FinderArgs};
 use crate::outputs::Output;
-use gaborface_io::interrupt::uninterrupted;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -57,7 +57,7 @@ impl Args {
         let finder = self.faces.finder(&entries, console)?;
         let prepare = |entry: &Entry| {
             let name = normalised_name(entry.label.as_deref().unwrap_or_default())?;
-            let face = finder.subject(entry)?;
+            let face = finder::subject(&finder, entry)?;
             Ok(Sample { name, crop: face.portrait.crop(&recipe)?, given: face.crop_size() })
         };
         let faces: Vec<_> = batch::process(&entries, console, prepare).flatten().collect();

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::batch;
 use crate::console::Console;
-use crate::finder::FinderArgs;
+use crate::finder::{self, FinderArgs};
 use crate::scoring::{self, Comparison, ComparisonArgs};
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ impl Args {
         let model = scoring::model(self.scoring.model.as_deref())?;
         let entries = [self.first, self.second].map(batch::single);
         let finder = self.faces.finder(&entries, console)?;
-        let found = batch::process(&entries, console, |entry| finder.subject(entry));
+        let found = batch::process(&entries, console, |entry| finder::subject(&finder, entry));
         let faces: Vec<_> = found.flatten().map(|(_, face)| face.portrait).collect();
         // A photo that is missing here has been reported.
         let [first, second] = &faces[..] else { return Ok(()) };

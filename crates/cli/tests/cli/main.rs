@@ -4,6 +4,7 @@ mod download;
 mod escaping;
 mod folders;
 mod guide;
+mod library;
 mod limits;
 mod naming;
 mod outputs;

@@ -12,7 +12,7 @@ mod lists;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use gaborface_io::{Photo, read_text};
+use gaborface_io::{ImageFile, read_text};
 use gaborface_tensor::Size;
 
 pub use self::annotations::{parse_coordinates, parse_ground_truth};
@@ -214,7 +214,8 @@ fn protocol_note(edition: Edition, source: &TrainingSource) -> Option<String> {
 
 /// Warns of images that were cropped or rescaled, going by the first that can be read.
 fn size_note(samples: &[Sample], expected: Size) -> Option<String> {
-    let size = samples.iter().find_map(|sample| Photo::open(&sample.path).ok())?.as_stored().size();
+    let size =
+        samples.iter().find_map(|sample| ImageFile::open(&sample.path).ok())?.as_stored().size();
     (size != expected)
         .then(|| format!("the images are {size}, but the eye coordinates refer to {expected}"))
 }

@@ -33,12 +33,12 @@ pub const MAX_PIXELS: usize = 200_000_000;
 
 /// Reads the image at `path`, upright and grey.
 pub fn read_grey(path: impl AsRef<Path>) -> Result<Image<u8>, Error> {
-    Photo::open(path)?.grey()
+    ImageFile::open(path)?.grey()
 }
 
 /// Reads the image at `path`, upright and in colour.
 pub fn read_rgb(path: impl AsRef<Path>) -> Result<Image<Rgb>, Error> {
-    Photo::open(path)?.rgb()
+    ImageFile::open(path)?.rgb()
 }
 
 /// The grey of a colour image.
@@ -48,13 +48,13 @@ pub fn to_grey(image: ImageView<'_, Rgb>) -> Image<u8> {
 
 /// An image file in memory, whose header has been checked but whose pixels are still encoded.
 #[derive(Debug, Clone)]
-pub struct Photo {
+pub struct ImageFile {
     path: PathBuf,
     bytes: Vec<u8>,
     header: Header,
 }
 
-impl Photo {
+impl ImageFile {
     /// Loads the file at `path`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
@@ -82,6 +82,11 @@ impl Photo {
     pub fn as_stored(mut self) -> Self {
         self.header.orientation = Orientation::NoTransforms;
         self
+    }
+
+    /// The file, or the name that its bytes were given.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The size that [`grey`](Self::grey) and [`rgb`](Self::rgb) will give.

@@ -11,6 +11,7 @@ use gaborface_tensor::Eyes;
 use image::ImageFormat;
 
 pub use self::list::parse_list;
+pub use self::people::lookalike_labels;
 use crate::decode::{sniff, start};
 use crate::names::has_photo_name;
 use crate::{Cause, Error, read_text};

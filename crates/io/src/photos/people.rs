@@ -1,6 +1,6 @@
-//! Telling a folder of people from the folder of one person, as `people/` and `people/*` give them.
+//! Labels as people's names: which folders are people, and which labels may be slips.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -64,6 +64,18 @@ impl Photos {
         }
         photos
     }
+}
+
+/// The pairs of `labels` that differ only in letter case, spaces or punctuation.
+pub fn lookalike_labels(labels: impl IntoIterator<Item = String>) -> Vec<[String; 2]> {
+    let mut spellings = HashMap::new();
+    let pair = |label: String| {
+        let letters = label.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+        let earlier =
+            if letters.is_empty() { None } else { spellings.insert(letters, label.clone()) };
+        Some([earlier?, label])
+    };
+    BTreeSet::from_iter(labels).into_iter().filter_map(pair).collect()
 }
 
 /// A folder that was given and holds photos.

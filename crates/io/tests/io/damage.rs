@@ -3,13 +3,13 @@ use std::io::Write;
 
 use bzip2::Compression;
 use bzip2::write::BzEncoder;
-use gaborface_io::{Cause, Error, Photo};
+use gaborface_io::{Cause, Error, ImageFile};
 use gaborface_tensor::Image;
 
 use crate::{fixture, fixtures};
 
 fn decode(bytes: &[u8]) -> Result<Image<u8>, Error> {
-    Photo::from_bytes("face.jpg", bytes)?.grey()
+    ImageFile::from_bytes("face.jpg", bytes)?.grey()
 }
 
 fn bzip2(bytes: &[u8]) -> Vec<u8> {
@@ -24,7 +24,7 @@ fn a_truncated_file_is_an_error_unless_no_pixel_is_lost() {
     for (name, bytes) in fixtures() {
         for in_grey in [true, false] {
             let read = |bytes| {
-                let photo = Photo::from_bytes(&name, bytes)?;
+                let photo = ImageFile::from_bytes(&name, bytes)?;
                 if in_grey {
                     return photo.grey().map(Image::into_vec);
                 }
@@ -54,7 +54,7 @@ fn whatever_a_phone_appends_to_a_photo_is_ignored() {
         let bytes = fs::read(fixture(name)).unwrap();
         for lead in [&b"\0\0\0\0\0\0\0\0"[..], b"\0\0\x01\x0A\x0E\0\0\0Image_UTC_Data"] {
             let panorama = [&bytes[..bytes.len() - 2], lead, &noise, b"SEFT"].concat();
-            let colour = |bytes| Photo::from_bytes(name, bytes)?.rgb_reduced(4.0);
+            let colour = |bytes| ImageFile::from_bytes(name, bytes)?.rgb_reduced(4.0);
             assert_eq!(colour(&panorama).unwrap(), colour(&bytes).unwrap(), "{name}");
             assert_eq!(decode(&panorama).unwrap(), decode(&bytes).unwrap(), "{name}");
         }
@@ -131,7 +131,7 @@ fn the_limit_is_checked_from_the_header_also_inside_bzip2() {
     png[29..33].copy_from_slice(&sum.to_be_bytes());
     let (pnm, gif) = (b"P5 20001 10000 255\n".to_vec(), filled("palette.gif", 6..10));
     for bytes in [png, bmp, pnm, gif, bzip2(&jpeg), jpeg] {
-        let error = Photo::from_bytes("huge", &bytes).unwrap_err();
+        let error = ImageFile::from_bytes("huge", &bytes).unwrap_err();
         assert!(error.to_string().contains("200 megapixels"), "{error}");
     }
 }
@@ -165,5 +165,5 @@ fn the_preview_in_a_raw_file_is_not_taken_for_the_photo() {
     let tag = bytes.windows(4).position(|entry| entry == b"\x1C\x01\x03\0").unwrap();
     bytes[tag..tag + 2].copy_from_slice(&[254, 0]);
     assert!(matches!(decode(&bytes).unwrap_err().cause, Cause::Raw));
-    assert!(matches!(Photo::from_bytes("a.ORF", b"IIRO").unwrap_err().cause, Cause::Raw));
+    assert!(matches!(ImageFile::from_bytes("a.ORF", b"IIRO").unwrap_err().cause, Cause::Raw));
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::ops::Range;
 
-use gaborface_io::{Photo, Rgb, read_grey, read_rgb, to_grey};
+use gaborface_io::{ImageFile, Rgb, read_grey, read_rgb, to_grey};
 use gaborface_tensor::{Image, Point, Size};
 use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage};
@@ -13,7 +13,7 @@ fn every_format_gives_the_same_picture_whatever_its_name() {
     let grey = read_grey(fixture("grey.pgm")).unwrap();
     let colour = read_rgb(fixture("colour.ppm")).unwrap();
     for (name, bytes) in fixtures() {
-        let photo = Photo::from_bytes("misnamed.PGM", &bytes).unwrap();
+        let photo = ImageFile::from_bytes("misnamed.PGM", &bytes).unwrap();
         assert_eq!(photo.size(), Size::new(45, 35), "{name}");
         let is_lossy = [".jpg", "palette", "lossy"].iter().any(|mark| name.contains(mark));
         let tolerance = if is_lossy { 3.0 } else { 0.0 };
@@ -60,16 +60,16 @@ fn a_big_endian_palette_tiff_of_four_bits_is_unpacked() {
     bytes.extend([0; 4]);
     bytes.extend((0..48u16).flat_map(|index| ((250 - 10 * (index % 16)) * 257).to_be_bytes()));
     bytes.extend([0x01, 0x20, 0xF3, 0x40]);
-    let image = Photo::from_bytes("a", &bytes).unwrap().grey().unwrap();
+    let image = ImageFile::from_bytes("a", &bytes).unwrap().grey().unwrap();
     assert_eq!(image.as_slice(), [250, 240, 230, 100, 220, 210]);
 }
 
 /// `baseline.jpg` with an EXIF segment that holds the orientation `tag`.
-fn oriented(tag: u8) -> Photo {
+fn oriented(tag: u8) -> ImageFile {
     let mut bytes = fs::read(fixture("baseline.jpg")).unwrap();
     let start = b"\xFF\xE1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
     bytes.splice(2..2, start.iter().copied().chain([tag, 0, 0, 0, 0, 0, 0]));
-    Photo::from_bytes("oriented", &bytes).unwrap()
+    ImageFile::from_bytes("oriented", &bytes).unwrap()
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn an_image_taller_than_a_band_is_turned_whole() {
     let turned = fs::read(fixture("turned.png")).unwrap();
     bytes.splice(33..33, turned[exif_chunk(&turned)].to_vec());
     let expected = Image::from_fn(Size::new(150, 3), |x, y| stored.view().at(y, 149 - x));
-    assert_eq!(Photo::from_bytes("a", &bytes).unwrap().rgb().unwrap(), expected);
+    assert_eq!(ImageFile::from_bytes("a", &bytes).unwrap().rgb().unwrap(), expected);
 }
 
 /// Where the EXIF chunk of a PNG is.
@@ -107,7 +107,7 @@ fn exif_chunk(png: &[u8]) -> Range<usize> {
 
 #[test]
 fn the_orientation_is_found_wherever_editors_put_it() {
-    let upright = |bytes: &[u8]| Photo::from_bytes("a", bytes).and_then(|photo| photo.grey());
+    let upright = |bytes: &[u8]| ImageFile::from_bytes("a", bytes).and_then(|photo| photo.grey());
     let expected = read_grey(fixture("grey.pgm")).unwrap();
 
     let mut png = fs::read(fixture("turned.png")).unwrap();
@@ -164,9 +164,9 @@ fn a_reduced_pixel_is_the_mean_of_the_block_that_it_maps_to() {
 
 #[test]
 fn every_kind_of_jpeg_is_reduced_and_nothing_else_is() {
-    let expected = Photo::open(fixture("grey.jpg")).unwrap().rgb_reduced(2.0).unwrap().image;
+    let expected = ImageFile::open(fixture("grey.jpg")).unwrap().rgb_reduced(2.0).unwrap().image;
     for (name, bytes) in fixtures() {
-        let reduced = Photo::from_bytes(&name, &bytes).unwrap().rgb_reduced(2.0).unwrap();
+        let reduced = ImageFile::from_bytes(&name, &bytes).unwrap().rgb_reduced(2.0).unwrap();
         if name.ends_with(".jpg") {
             let greys = |image: &Image<Rgb>| image.view().map(|rgb| luma(rgb) as u8).into_vec();
             assert!(mean_difference(&greys(&reduced.image), &greys(&expected)) < 1.0, "{name}");

@@ -33,7 +33,10 @@ fn opencv_lists_need_no_header() {
         parse_list("list", text).unwrap().into_iter().map(|entry| entry.label).collect()
     };
     assert_eq!(labels("a.jpg\nb.jpg"), [None, None]);
-    assert_eq!(labels("a.jpg, \"Ada\"\nb.jpg,Photo"), [Some("Ada".into()), Some("Photo".into())]);
+    assert_eq!(
+        labels("a.jpg, \"Ada\"\nb.jpg,ImageFile"),
+        [Some("Ada".into()), Some("ImageFile".into())]
+    );
 }
 
 #[test]

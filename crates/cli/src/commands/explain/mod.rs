@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gaborface::{Image, Model};
 use gaborface_io::{Entry, legible, read_grey};
+use gaborface_photos::FoundFace;
 use gaborface_report::{Picture, Report};
 use serde_json::json;
 
 use crate::batch;
 use crate::console::Console;
-use crate::finder::{FinderArgs, Found};
+use crate::finder::{self, FinderArgs};
 use crate::outputs::{self, Output};
 use crate::scoring::{self, Comparison, ComparisonArgs};
 
@@ -38,7 +39,7 @@ pub struct Args {
 struct Subject {
     name: String,
     photo: Image<u8>,
-    face: Found,
+    face: FoundFace,
     crop: Image<u8>,
 }
 
@@ -50,7 +51,7 @@ impl Args {
         let finder = self.faces.finder(&entries, console)?;
         let subject = |entry: &Entry| {
             let name = legible(entry.path.file_name().unwrap_or_default());
-            let face = finder.subject(entry)?;
+            let face = finder::subject(&finder, entry)?;
             let crop = face.portrait.crop(model.recipe())?;
             Ok(Subject { name, photo: read_grey(&entry.path)?, face, crop })
         };
@@ -94,7 +95,7 @@ fn stages(page: &mut Report, model: &Model, subjects: &[Subject]) -> Result<()> 
         subjects.iter().map(picture).collect::<Result<Vec<_>>>()
     };
     let recipe = model.recipe();
-    page.heading("1. Find the face").paragraph(match subjects[0].face.eyes {
+    page.heading("1. Find the face").paragraph(match subjects[0].face.eyes() {
         Some(_) => "The detector, the only neural network here, gives a box and the two eyes.",
         None => "The image was given as a face crop, so it is used whole.",
     });

@@ -4,9 +4,9 @@ use std::f64::consts::PI;
 
 use anyhow::Result;
 use gaborface::{Extractor, Features, Image, ImageView, Matrix, Model, Point, Recipe, Size};
-use gaborface_detect::Bounds;
 use gaborface_gabor::{Blocks, Wavelet};
 use gaborface_lbp::{LbpParams, LbpPlan};
+use gaborface_photos::Bounds;
 use gaborface_preprocess::resize;
 use gaborface_report::Picture;
 use gaborface_tensor::simd::dot;
@@ -30,7 +30,7 @@ pub fn located(Subject { name, photo, face, .. }: &Subject) -> Result<Picture> {
     let Bounds { x, y, width, height } = face.bounds;
     let [x, y, width, height] = [x, y, width, height].map(|value| value * scale);
     canvas.outline(Bounds { x, y, width, height }, WHITE);
-    for eye in face.eyes.iter().flat_map(|eyes| [eyes.left(), eyes.right()]) {
+    for eye in face.eyes().iter().flat_map(|eyes| [eyes.left(), eyes.right()]) {
         canvas.dot(Point::new((eye.x + 0.5) * scale - 0.5, (eye.y + 0.5) * scale - 0.5), WHITE);
     }
     Ok(Picture::grey(name, canvas.0.view().map(|[grey, ..]| grey).view())?)

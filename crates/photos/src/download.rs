@@ -1,0 +1,111 @@
+//! The detector's published weights: downloaded once, checked and cached.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{env, fmt, fs};
+
+use gaborface_detect::Detector;
+use sha2::{Digest, Sha256};
+
+use crate::{Finder, WeightsError};
+
+/// The environment variable that names a copy of the weights to use in place of the download.
+pub const WEIGHTS_VARIABLE: &str = "GABORFACE_DETECTOR";
+
+const HUB: &str = "https://huggingface.co";
+const REPOSITORY: &str = "opencv/face_detection_yunet";
+const FILE: &str = "face_detection_yunet_2023mar.onnx";
+const SHA_256: &str = "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4";
+
+/// The weights are about a quarter of this.
+const MOST_BYTES: u64 = 1 << 20;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+/// What a program may wish to tell its user about the download.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Notice {
+    /// It is about to start, from this address.
+    Downloading(String),
+    /// It could not be cached, for this reason.
+    NotCached(String),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Downloading(address) => {
+                write!(f, "downloading the face detector, once, from {address}")
+            }
+            Self::NotCached(cause) => write!(
+                f,
+                "the detector could not be kept for next time ({cause}); set $GABORFACE_CACHE to a \
+                 folder that you can write to"
+            ),
+        }
+    }
+}
+
+impl Finder {
+    /// The finder that the command uses, with the weights in `$GABORFACE_DETECTOR` if that is set.
+    ///
+    /// Otherwise they are downloaded on first use from `$HF_ENDPOINT` or Hugging Face, checked
+    /// against their SHA-256, and kept in `$GABORFACE_CACHE` or the user's cache folder.
+    pub fn published() -> Result<Self, WeightsError> {
+        Self::published_with(drop)
+    }
+
+    /// [`published`](Self::published), with word of any download.
+    pub fn published_with(mut notify: impl FnMut(Notice)) -> Result<Self, WeightsError> {
+        if let Some(path) = variable(WEIGHTS_VARIABLE) {
+            return Self::from_weights(path);
+        }
+        let cached = cache_folder().and_then(|folder| fs::read(folder.join(FILE)).ok());
+        if let Some(finder) = cached.and_then(|weights| genuine(&weights).ok()) {
+            return Ok(finder);
+        }
+        let hub = variable("HF_ENDPOINT").unwrap_or(HUB.into());
+        let hub = hub.to_string_lossy();
+        let address = format!("{}/{REPOSITORY}/resolve/main/{FILE}", hub.trim_end_matches('/'));
+        notify(Notice::Downloading(address.clone()));
+        let (finder, weights) = download(&address)
+            .and_then(|weights| Ok((genuine(&weights)?, weights)))
+            .map_err(|cause| WeightsError::Download { address, cause: cause.to_string() })?;
+        keep(&weights).unwrap_or_else(|cause| notify(Notice::NotCached(cause.to_string())));
+        Ok(finder)
+    }
+}
+
+#[allow(deprecated, reason = "ring lacks post-quantum secrecy, which a public file does not need")]
+fn download(address: &str) -> Result<Vec<u8>, Box<dyn Error>> {
+    // This fails only if a provider is in place already.
+    rustls::crypto::ring::default_provider().install_default().ok();
+    let request = ureq::get(address).config().timeout_connect(Some(CONNECT_TIMEOUT));
+    let mut response = request.timeout_global(Some(TIMEOUT)).build().call()?;
+    Ok(response.body_mut().with_config().limit(MOST_BYTES).read_to_vec()?)
+}
+
+fn genuine(weights: &[u8]) -> Result<Finder, Box<dyn Error>> {
+    let digest: String = Sha256::digest(weights).iter().map(|byte| format!("{byte:02x}")).collect();
+    if digest != SHA_256 {
+        return Err(format!("what arrived does not have the SHA-256 {SHA_256}").into());
+    }
+    Ok(Finder::new(Detector::new(weights)?))
+}
+
+fn variable(name: &str) -> Option<std::ffi::OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let chosen = variable("GABORFACE_CACHE").map(PathBuf::from);
+    chosen.or_else(|| Some(dirs::cache_dir()?.join("gaborface")))
+}
+
+fn keep(weights: &[u8]) -> Result<(), Box<dyn Error>> {
+    let folder = cache_folder().ok_or("this user has no cache folder")?;
+    fs::create_dir_all(&folder)?;
+    Ok(gaborface_io::write_file(folder.join(FILE), weights)?)
+}
