@@ -64,6 +64,7 @@ pub use gaborface_tensor::{
     Eyes, Image, ImageView, Labels, Landmarks, Matrix, MatrixView, Point, Progress, Size, Watcher,
 };
 pub use limits::{FEWEST_PEOPLE_TO_CALIBRATE, FORMAT_VERSION};
+pub use memory::available_memory;
 pub use methods::{Method, curvature, holistic, stacked, whitened};
 pub use model::Model;
 pub use name::normalised_name;

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 const PORTRAIT_BYTES: f64 = 56e3;
 
 pub(crate) fn check(faces: usize, needed: u64) -> Result<()> {
-    let available = available();
+    let available = available_memory();
     if needed > available { Err(Error::Memory { faces, needed, available }) } else { Ok(()) }
 }
 
@@ -19,7 +19,7 @@ pub(crate) fn face_bytes(size: Size) -> f64 {
 }
 
 /// The bytes that this process may take. No limit if the platform does not say.
-fn available() -> u64 {
+pub fn available_memory() -> u64 {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
         // The program, stacks and the allocator take address space too.

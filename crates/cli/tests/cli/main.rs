@@ -6,6 +6,8 @@ mod folders;
 mod guide;
 mod library;
 mod limits;
+#[cfg(target_os = "linux")]
+mod memory;
 mod naming;
 mod outputs;
 mod processes;
