@@ -1,8 +1,8 @@
 """Serves one peer to xtask over standard input and output.
 
-The first line names the peer's function, its settings and its arrays, whose bytes follow. Each
-later line is `prepare`, `run CALLS` or `digest`. Every line is answered by a number on a line:
-the seconds taken or, for `digest`, the count of the float32 values that follow.
+A line of JSON names a peer's function, its settings and its arrays, whose bytes follow. The lines
+after it are `prepare`, `run CALLS` or `digest`. Every line is answered by a number on a line: the
+seconds taken or, for `digest`, the count of the float32 values that follow.
 """
 
 import importlib
@@ -24,18 +24,18 @@ def main() -> None:
         answers.write(payload)
         answers.flush()
 
-    order = json.loads(requests.readline())
-    module, name = order["function"].split(".")
-    function, arguments = getattr(importlib.import_module(module), name), order["settings"]
-    for array in order["arrays"]:
-        arguments[array["name"]] = values = np.empty(array["shape"], array["type"])
-        requests.readinto(values.data)  # type: ignore[union-attr]
-    answer(0)
-
     result = None
     for line in requests:
         start = time.perf_counter()
         match line.split():
+            case _ if line.startswith(b"{"):
+                order = json.loads(line)
+                module, name = order["function"].split(".")
+                function = getattr(importlib.import_module(module), name)
+                arguments = order["settings"]
+                for array in order["arrays"]:
+                    arguments[array["name"]] = values = np.empty(array["shape"], array["type"])
+                    requests.readinto(values.data)  # type: ignore[union-attr]
             case [b"prepare"]:
                 work = function(**arguments)
             case [b"run", calls]:

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::peers::opencv::OpenCv;
 use crate::study::Study;
 
 /// Runs gaborface on the standard face protocols. See docs/protocols.md.
@@ -53,10 +52,10 @@ pub struct RunOptions {
     /// grey, gabor-lbp-grey, eigenfaces, fisherfaces) or a TOML file.
     #[arg(long, value_name = "NAME|FILE")]
     pub recipe: Vec<String>,
-    /// One of OpenCV's recognisers to run on the same crops; repeatable. It needs Python
+    /// Another library's recogniser to run on the same splits; repeatable. It needs Python
     #[arg(long, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
-    #[arg(conflicts_with = "save_model")]
-    pub opencv: Vec<OpenCv>,
+    #[arg(visible_alias = "opencv", conflicts_with = "save_model")]
+    pub peer: Vec<Peer>,
     /// An experiment of the papers to add; repeatable
     #[arg(long, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
     pub study: Vec<Study>,
@@ -72,6 +71,19 @@ pub struct RunOptions {
     /// Print results.json instead of the tables
     #[arg(long)]
     pub json: bool,
+}
+
+/// The recognisers of other libraries.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Peer {
+    /// dlib's pretrained ResNet, as in face_recognition
+    Dlib,
+    /// OpenCV's local binary pattern histograms
+    Lbph,
+    /// OpenCV's Eigenfaces
+    Eigen,
+    /// OpenCV's Fisherfaces
+    Fisher,
 }
 
 /// The options of a protocol on a database.

@@ -8,7 +8,9 @@ use gaborface_protocol::{
     Error, Experiment, Images, Options, Protocol, RecipeRunner, Recogniser, TrialData,
 };
 
-use crate::cli::RunOptions;
+use crate::cli::{Peer, RunOptions};
+use crate::peers::dlib::Dlib;
+use crate::peers::opencv::OpenCv;
 use crate::progress::{Line, tell};
 use crate::recipes;
 use crate::study::{self, Observations, Study};
@@ -42,7 +44,8 @@ pub fn run(
     for runner in runners.clone() {
         experiment.check(&runner).map_err(advise).context(runner.name())?;
     }
-    options.opencv.iter().try_for_each(|peer| experiment.check(peer))?;
+    let peers = Vec::from_iter(options.peer.iter().map(|&peer| recogniser(peer)));
+    peers.iter().try_for_each(|peer| experiment.check(&**peer))?;
 
     let mut waiting = options.study.clone();
     waiting.sort_unstable();
@@ -62,9 +65,9 @@ pub fn run(
             experiment.add(sections)?;
         }
     }
-    for peer in &options.opencv {
+    for peer in peers {
         let line = Line::new(&peer.name());
-        experiment.run(peer, &|step| line.show(step)).context(peer.name())?;
+        experiment.run(&*peer, &|step| line.show(step)).context(peer.name())?;
     }
     let results = experiment.finish()?;
     tell(format!("Wrote report.html, results.json and scores in {}\n", out.display()));
@@ -81,10 +84,19 @@ fn choose_recipes(options: &RunOptions, kernel: Kernel) -> Result<Vec<Recipe>> {
             chosen.push(load(study.recipe())?);
         }
     }
-    if chosen.is_empty() && options.opencv.is_empty() {
+    if chosen.is_empty() && options.peer.is_empty() {
         chosen.push(load("gabor-lbp")?);
     }
     Ok(chosen)
+}
+
+fn recogniser(peer: Peer) -> Box<dyn Recogniser> {
+    match peer {
+        Peer::Dlib => Box::new(Dlib::default()),
+        Peer::Lbph => Box::new(OpenCv::Lbph),
+        Peer::Eigen => Box::new(OpenCv::Eigen),
+        Peer::Fisher => Box::new(OpenCv::Fisher),
+    }
 }
 
 /// Where the remedy is an option of this command, names it.

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gaborface::{Geometry, Image};
+use gaborface::{Eyes, Geometry, Image};
+use gaborface_io::{Photo, Rgb};
 use rayon::prelude::*;
 
 use crate::{Error, FaceError, Images, Protocol, Reporter, Result, Sample, crops};
@@ -52,6 +53,19 @@ impl<'a> Faces<'a> {
     /// The face of a sample, if it has one.
     pub fn get(&self, sample: usize) -> Option<&Image<u8>> {
         self.by_sample.get(&sample)?.as_ref().ok()
+    }
+
+    /// The whole image of a sample, for a recogniser that aligns faces in its own way.
+    pub fn photo(&self, sample: usize) -> Result<Image<Rgb>> {
+        Ok(match &self.protocol.images {
+            Images::InMemory(images) => images[sample].view().map(|grey| [grey; 3]),
+            _ => Photo::open(&self.protocol.samples[sample].path)?.as_stored().rgb()?,
+        })
+    }
+
+    /// The eyes in a sample's [`photo`](Self::photo), if they are known.
+    pub fn eyes(&self, sample: usize) -> Option<Eyes> {
+        self.protocol.samples[sample].eyes
     }
 
     /// The samples that have a face, in ascending order.

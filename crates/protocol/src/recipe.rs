@@ -163,6 +163,6 @@ fn check_model_file(file: &Path) -> Result<()> {
 
 fn describe(note: &Note, data: &TrialData<'_>) -> String {
     let Note::ConflictingDuplicates(faces) = note else { return note.to_string() };
-    let name = |&face: &usize| data.protocol.samples[data.training.samples[face]].id.as_str();
+    let name = |&face: &usize| data.faces.protocol.samples[data.training.samples[face]].id.as_str();
     format!("{note}: {}", faces.iter().map(name).collect::<Vec<_>>().join(", "))
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use gaborface::{Image, Labels, Matrix, MatrixView};
 use gaborface_subspace::linalg;
 
-use crate::{Error, Faces, Pairing, Protocol, Result, Role, Trial};
+use crate::{Error, Faces, Pairing, Result, Role, Trial};
 
 /// Faces whose features are held at once.
 pub(crate) const CHUNK: usize = 1024;
@@ -33,8 +33,8 @@ pub struct TrialData<'a> {
     pub gallery: Split<'a>,
     /// The trial's place in its protocol.
     pub index: usize,
-    pub(crate) protocol: &'a Protocol,
-    pub(crate) faces: &'a Faces<'a>,
+    /// The faces of all trials, and their photos.
+    pub faces: &'a Faces<'a>,
     trial: &'a Trial,
 }
 
@@ -48,7 +48,7 @@ impl Faces<'_> {
             let labels =
                 Labels::new(training.samples.iter().map(|&at| &protocol.samples[at].person));
             let (probes, gallery) = (self.split("probe", probes)?, self.split("gallery", gallery)?);
-            Ok(TrialData { training, labels, probes, gallery, index, protocol, faces: self, trial })
+            Ok(TrialData { training, labels, probes, gallery, index, faces: self, trial })
         };
         (0..protocol.trials.len()).map(data).collect()
     }
@@ -71,7 +71,7 @@ impl TrialData<'_> {
         if self.trial.role == Role::Threshold {
             return row == col;
         }
-        self.protocol.tests.iter().any(|test| match &test.pairing {
+        self.faces.protocol.tests.iter().any(|test| match &test.pairing {
             Pairing::All => true,
             Pairing::Triangle => row < col,
             Pairing::Mask(mask) => mask[(row, col)] != 0,

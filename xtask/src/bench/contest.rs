@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::memory::Gauge;
 use super::options::Options;
 use super::results::Outcome;
+use crate::peers::environment::Packages;
 use crate::peers::{Array, Peer};
 
 /// Seconds for which a side repeats its call before the next side's turn.
@@ -103,7 +104,8 @@ impl<'a> Contest<'a> {
     /// Hands the inputs to the row's peers. Memory counts from here, on every side.
     pub fn enter(&mut self, settings: Value, arrays: &[Array<'_>]) -> Result<()> {
         for &(label, function) in self.row.peers {
-            let mut peer = Peer::start(function, self.outcome.threads, &settings, arrays)?;
+            let mut peer = Peer::spawn(Packages::CLASSICAL, self.outcome.threads)?;
+            peer.load(function, &settings, arrays)?;
             let gauge = Gauge::start(peer.id());
             peer.prepare()?;
             self.rivals.push(Rival { label, runner: Runner::Python(peer), gauge, seconds: 0.0 });

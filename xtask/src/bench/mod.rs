@@ -22,6 +22,7 @@ use self::contest::{Contest, Row};
 pub use self::options::Options;
 use self::results::{Outcome, Results};
 use crate::folders::work_folder;
+use crate::peers::environment::{Packages, python};
 use crate::progress::tell;
 
 /// Runs the rows, each in a process of its own so that none inherits another's heap, and returns
@@ -36,7 +37,7 @@ pub fn run(options: &Options) -> Result<String> {
     fs::create_dir_all(&out)
         .with_context(|| format!("cannot write in {}; give another --out", out.display()))?;
     if chosen.iter().any(|row| !row.peers.is_empty()) {
-        crate::peers::environment::python()?;
+        python(Packages::CLASSICAL)?;
     }
 
     let program = std::env::current_exe()?;

@@ -17,13 +17,27 @@ pub(super) fn script(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(name)
 }
 
+/// Pinned packages, which get a virtual environment of their own.
+#[derive(Debug, Clone, Copy)]
+pub struct Packages {
+    folder: &'static str,
+    pub(super) requirements: &'static str,
+}
+
+impl Packages {
+    /// OpenCV, scikit-image, scikit-learn and SciPy.
+    pub const CLASSICAL: Self = Self { folder: "peers", requirements: "requirements.txt" };
+    /// dlib, and 100 MB of weights.
+    pub const DLIB: Self = Self { folder: "peers-dlib", requirements: "requirements-dlib.txt" };
+}
+
 /// The Python that [`PYTHON_VARIABLE`] names, or else that of our virtual environment, which is
 /// made afresh whenever it does not hold the pinned requirements.
-pub fn python() -> Result<PathBuf> {
+pub fn python(packages: Packages) -> Result<PathBuf> {
     if let Some(given) = std::env::var_os(PYTHON_VARIABLE).filter(|given| !given.is_empty()) {
         return Ok(given.into());
     }
-    let (folder, requirements) = (work_folder("peers"), script("requirements.txt"));
+    let (folder, requirements) = (work_folder(packages.folder), script(packages.requirements));
     let (system, inside) =
         if cfg!(windows) { ("python", "Scripts/python.exe") } else { ("python3", "bin/python") };
     let (python, installed) = (folder.join(inside), folder.join("installed.txt"));

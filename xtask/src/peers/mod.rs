@@ -2,6 +2,7 @@
 //!
 //! Arrays travel through pipes, so no face is written to disk.
 
+pub mod dlib;
 pub mod environment;
 pub mod opencv;
 
@@ -13,7 +14,7 @@ use anyhow::{Context, Result};
 use gaborface::{Image, Labels, Matrix};
 use serde_json::{Value, json};
 
-use self::environment::script;
+use self::environment::{Packages, script};
 
 /// These would hold OpenBLAS to kernels or block sizes other than the best for this processor.
 const HANDICAPS: [&str; 2] = ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"];
@@ -76,23 +77,18 @@ impl<'a> Array<'a> {
     }
 }
 
-/// A Python process that holds one peer and its inputs. It ends when this is dropped.
+/// A Python process that holds one peer and its inputs at a time. It ends when this is dropped.
 pub struct Peer {
-    function: String,
+    packages: Packages,
     process: Child,
     requests: ChildStdin,
     answers: BufReader<ChildStdout>,
 }
 
 impl Peer {
-    /// Imports `function`, written `module.name`, and hands over its keyword arguments.
-    pub fn start(
-        function: &str,
-        threads: usize,
-        settings: &Value,
-        arrays: &[Array<'_>],
-    ) -> Result<Self> {
-        let python = environment::python()?;
+    /// Starts a Python that has `packages`, and may use this many `threads`.
+    pub fn spawn(packages: Packages, threads: usize) -> Result<Self> {
+        let python = environment::python(packages)?;
         let mut command = Command::new(&python);
         command.arg("-B").arg(script("worker.py")).stdin(Stdio::piped()).stdout(Stdio::piped());
         command.envs(THREAD_VARIABLES.map(|name| (name, threads.to_string())));
@@ -102,13 +98,28 @@ impl Peer {
         let mut process = command.spawn().with_context(|| environment::cannot_run(&python))?;
         let requests = process.stdin.take().expect("a piped input");
         let answers = BufReader::new(process.stdout.take().expect("a piped output"));
-        let mut peer = Self { function: function.to_owned(), process, requests, answers };
+        Ok(Self { packages, process, requests, answers })
+    }
 
+    /// Imports `function`, written `module.name`, and hands over its keyword arguments.
+    pub fn load(&mut self, function: &str, settings: &Value, arrays: &[Array<'_>]) -> Result<()> {
         let descriptions = Vec::from_iter(arrays.iter().map(|array| &array.description));
         let order = json!({"function": function, "settings": settings, "arrays": descriptions});
         let parts = arrays.iter().flat_map(|array| &array.parts).map(|part| &**part);
-        peer.ask(&order.to_string(), &Vec::from_iter(parts))?;
-        Ok(peer)
+        self.ask(&order.to_string(), &Vec::from_iter(parts)).map(drop)
+    }
+
+    /// The result of doing a function's work once.
+    pub fn call(
+        &mut self,
+        function: &str,
+        settings: &Value,
+        arrays: &[Array<'_>],
+    ) -> Result<Vec<f32>> {
+        self.load(function, settings, arrays)?;
+        self.prepare()?;
+        self.run(1)?;
+        self.digest()
     }
 
     /// The process's number.
@@ -142,10 +153,9 @@ impl Peer {
             answer.trim().parse().ok()
         };
         exchange().with_context(|| {
-            let requirements = script("requirements.txt");
+            let requirements = script(self.packages.requirements);
             format!(
-                "the peer {} stopped: see Python's message above; it needs the packages in {}",
-                self.function,
+                "the peer stopped: see Python's message above; it needs the packages in {}",
                 requirements.display()
             )
         })

@@ -1,29 +1,32 @@
 //! OpenCV's recognisers on our protocols: our crops go in, and a trial's scores come out.
 
-use clap::ValueEnum;
 use gaborface::{Labels, Matrix};
 use gaborface_protocol::{Error, Recogniser, Reporter, Result, Training, TrialData, TrialScores};
 use serde_json::json;
 
-use super::{Array, Peer, environment};
+use super::environment::{Packages, python};
+use super::{Array, Peer};
 
 /// OpenCV's eigensolver takes cubic time, and hours for the 5,000 images of LFW.
 const MOST_TRAINING_IMAGES: usize = 600;
 
 /// The recognisers of OpenCV's module `face`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum OpenCv {
-    /// Local binary pattern histograms
+    /// Local binary pattern histograms.
     Lbph,
-    /// Eigenfaces
+    /// Eigenfaces.
     Eigen,
-    /// Fisherfaces
+    /// Fisherfaces.
     Fisher,
 }
 
 impl OpenCv {
-    fn function(self) -> String {
-        self.to_possible_value().expect("no recogniser is hidden").get_name().to_owned()
+    fn function(&self) -> &'static str {
+        match self {
+            Self::Lbph => "lbph",
+            Self::Eigen => "eigen",
+            Self::Fisher => "fisher",
+        }
     }
 }
 
@@ -38,7 +41,7 @@ impl Recogniser for OpenCv {
     }
 
     fn check(&self, _: &Labels) -> Result<()> {
-        environment::python().map(drop).map_err(|error| Error::Recogniser(error.into()))
+        python(Packages::CLASSICAL).map(drop).map_err(|error| Error::Recogniser(error.into()))
     }
 
     fn run(&self, data: &TrialData<'_>, _: Reporter<'_>) -> Result<TrialScores> {
@@ -51,7 +54,7 @@ impl Recogniser for OpenCv {
             u8::from(data.is_used(row, col))
         });
         let (mut training, mut notes) = (Training::default(), Vec::new());
-        if *self == Self::Lbph {
+        if matches!(self, Self::Lbph) {
             arrays.push(Array::matrix("wanted", &wanted));
         } else {
             let kept = first_people(&data.labels, MOST_TRAINING_IMAGES);
@@ -66,15 +69,10 @@ impl Recogniser for OpenCv {
                 )
             }));
         }
-        let ask = || {
-            let function = format!("recognisers.{}", self.function());
-            let mut peer =
-                Peer::start(&function, rayon::current_num_threads(), &json!({}), &arrays)?;
-            peer.prepare()?;
-            peer.run(1)?;
-            peer.digest()
-        };
-        let scores = ask().map_err(|error| Error::Recogniser(error.into()))?;
+        let function = format!("recognisers.{}", self.function());
+        let scores = Peer::spawn(Packages::CLASSICAL, rayon::current_num_threads())
+            .and_then(|mut peer| peer.call(&function, &json!({}), &arrays))
+            .map_err(|error| Error::Recogniser(error.into()))?;
         Ok(TrialScores {
             scores: Matrix::new(scores, probes.len(), gallery.len())?,
             training,
