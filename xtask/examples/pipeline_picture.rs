@@ -4,10 +4,9 @@
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use anyhow::{Context, Result};
-use gaborface::{Eyes, Image, ImageView, Point, Recipe, Size};
-use gaborface_gabor::{MapPlan, Wavelet};
+use gaborface::{Eyes, Features, Image, ImageView, Point, Recipe, Size};
+use gaborface_gabor::Wavelet;
 use gaborface_lbp::{LbpParams, LbpPlan};
-use gaborface_preprocess::LightingPlan;
 use gaborface_synth::{Person, Shot};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
@@ -57,16 +56,12 @@ fn stages(shot: &Shot) -> Result<[Image<u8>; 5]> {
     let eyes = Eyes::new(Point::new(58.0, 110.0), Point::new(114.0, 105.0));
     let photo = person.render(shot, PHOTO, eyes);
     let (crop, size) = (recipe.crop_face(photo.view(), Some(eyes))?, recipe.crop.size);
-    let lighting = LightingPlan::new(recipe.lighting.unwrap_or_default(), size)?;
-    let normalised = lighting.normalise(crop.view())?;
-
+    let normalised = recipe.extractor(&Features::Grey {})?.channel_images(&crop)?.remove(0);
     let wavelet = Wavelet::default();
-    let moduli = MapPlan::new(wavelet, size)?.modulus(normalised.view())?;
-    let mut maps = Vec::new();
-    for (scale, orientation) in FILTERS {
-        let map = &moduli[(scale * wavelet.orientations + orientation) * size.area()..];
-        maps.push(stretched(ImageView::new(&map[..size.area()], size)?));
-    }
+    let moduli =
+        recipe.extractor(&Features::Gabor { wavelet, stride: 1 })?.channel_images(&crop)?;
+    let maps =
+        FILTERS.map(|(scale, turn)| stretched(moduli[scale * wavelet.orientations + turn].view()));
     let mosaic = Image::from_fn(Size::new(TILE, TILE), |x, y| {
         maps[y / size.height * 2 + x / size.width].view().at(x % size.width, y % size.height)
     });

@@ -27,12 +27,12 @@ pub enum Command {
     Orl(OnData),
     /// Extended Yale B: identification under harsh lighting
     Yaleb(OnData),
-    /// LFW-a: verification and identification of people not trained on
-    LfwOpen(OnData),
-    /// LFW-a: like lfw-open but within its training half, for choosing settings
+    /// LFW: verification and identification of people not trained on
+    LfwOpen(Lfw),
+    /// LFW: like lfw-open but within its training half, for choosing settings
     LfwValidation(Validation),
-    /// LFW-a: the official ten folds, unrestricted
-    Lfw(OnData),
+    /// LFW: the official ten folds, unrestricted
+    Lfw(Lfw),
     /// FERET: fb, fc, dup1 and dup2, on a licensed copy
     Feret(Feret),
     /// FRGC Experiment 4, on a licensed copy
@@ -97,12 +97,40 @@ pub struct OnData {
     pub run: RunOptions,
 }
 
+/// Where crops or landmarks are kept between runs.
+#[derive(Debug, Args)]
+pub struct Cache {
+    /// The folder in which crops or landmarks are kept between runs [default: target/xtask/crops]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+    /// Keep none
+    #[arg(long, conflicts_with = "cache")]
+    pub no_cache: bool,
+}
+
+/// The options of the protocols on LFW.
+#[derive(Debug, Args)]
+pub struct Lfw {
+    /// The usual ones
+    #[command(flatten)]
+    pub on_data: OnData,
+    /// Use the original photos, even if LFW-a is there too
+    #[arg(long)]
+    pub original: bool,
+    /// The detector's weights [default: those in $GABORFACE_DATA/models, or else a download]
+    #[arg(long, value_name = "FILE", env = gaborface_photos::WEIGHTS_VARIABLE)]
+    pub detector: Option<PathBuf>,
+    /// The cache
+    #[command(flatten)]
+    pub cache: Cache,
+}
+
 /// The options of `lfw-validation`.
 #[derive(Debug, Args)]
 pub struct Validation {
     /// The usual ones
     #[command(flatten)]
-    pub on_data: OnData,
+    pub lfw: Lfw,
     /// Which quarter of the training people to test on
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=4))]
     pub quarter: u8,
@@ -126,12 +154,9 @@ pub struct Licensed {
     /// The images to train on
     #[arg(long, value_name = "FILE")]
     pub training_list: Option<PathBuf>,
-    /// The folder in which crops are kept between runs [default: target/xtask/crops]
-    #[arg(long, value_name = "DIR")]
-    pub cache: Option<PathBuf>,
-    /// Keep no crops
-    #[arg(long, conflicts_with = "cache")]
-    pub no_cache: bool,
+    /// The cache
+    #[command(flatten)]
+    pub cache: Cache,
 }
 
 /// The options of `feret`.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use gaborface_datasets::lfw::Edition;
 use gaborface_datasets::{Database, feret, frgc};
 use gaborface_protocol::{Images, Protocol};
 
@@ -19,11 +20,11 @@ pub fn execute(cli: Cli) -> Result<String> {
         Command::Demo(options) => demo(options),
         Command::Orl(options) => open(&options, Database::Orl, protocols::orl::open),
         Command::Yaleb(options) => open(&options, Database::YaleB, protocols::yale::open),
-        Command::LfwOpen(options) => open(&options, Database::Lfw, protocols::lfw::open_split),
-        Command::LfwValidation(options) => open(&options.on_data, Database::Lfw, |folder| {
-            protocols::lfw::validation(folder, options.quarter.into())
+        Command::LfwOpen(options) => lfw(&options, protocols::lfw::open_split),
+        Command::LfwValidation(given) => lfw(&given.lfw, |folder, options| {
+            protocols::lfw::validation(folder, options, given.quarter.into())
         }),
-        Command::Lfw(options) => open(&options, Database::Lfw, protocols::lfw::ten_folds),
+        Command::Lfw(options) => lfw(&options, protocols::lfw::ten_folds),
         Command::Feret(options) => feret(&options),
         Command::FrgcExp4(options) => frgc(&options),
         Command::Bench(options) => crate::bench::run(&options),
@@ -45,6 +46,19 @@ fn open(
 ) -> Result<String> {
     let protocol = read(&data_folder(options, database)?)?;
     run(&protocol, &options.run, Kernel::Fixed, &out_folder(&options.run, &protocol.name))
+}
+
+fn lfw(
+    given: &cli::Lfw,
+    read: impl FnOnce(&Path, &protocols::lfw::Options) -> Result<Protocol>,
+) -> Result<String> {
+    let beside_the_data = under_data("models/yunet_s_640_640.onnx").filter(|file| file.exists());
+    let options = protocols::lfw::Options {
+        edition: given.original.then_some(Edition::Original),
+        detector: given.detector.clone().or(beside_the_data),
+        cache: cache_folder(&given.cache),
+    };
+    open(&given.on_data, Database::Lfw, |folder| read(folder, &options))
 }
 
 fn feret(given: &cli::Feret) -> Result<String> {
@@ -116,8 +130,11 @@ fn licensed(
 
     if let Images::Files { cache, .. } = &mut protocol.images {
         // A small stand-in is written afresh each time, so its crops would never be used again.
-        let by_default = (!options.no_cache && !options.rehearse).then(|| work_folder("crops"));
-        *cache = options.cache.clone().or(by_default);
+        *cache = if options.rehearse {
+            options.cache.cache.clone()
+        } else {
+            cache_folder(&options.cache)
+        };
     }
     // The images tell, since `--data` may name a folder above the stand-in.
     let image = protocol.samples.iter().find(|sample| sample.path.exists());
@@ -144,6 +161,10 @@ fn data_folder(options: &OnData, database: Database) -> Result<PathBuf> {
             database.publisher()
         )
     })
+}
+
+fn cache_folder(options: &cli::Cache) -> Option<PathBuf> {
+    options.cache.clone().or_else(|| (!options.no_cache).then(|| work_folder("crops")))
 }
 
 fn out_folder(options: &RunOptions, name: &str) -> PathBuf {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -37,8 +38,9 @@ impl Line {
     }
 
     /// Shows a step that starts.
-    pub fn show(&self, Progress { stage, done, total }: Progress) {
+    pub fn show(&self, Progress { stage, done, total }: Progress) -> ControlFlow<()> {
         self.step(stage, done, total);
+        ControlFlow::Continue(())
     }
 
     /// Enters or continues `stage`, of whose `total` steps `done` are over.

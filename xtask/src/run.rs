@@ -58,7 +58,7 @@ pub fn run(
         let inspector = studies.contains(&Study::Wavelets).then_some(&observe as _);
         let (line, runner) = (Line::new(&runner.name()), RecipeRunner { inspector, ..runner });
         let (run, faces) =
-            experiment.run(&runner, &|step| line.show(step)).context(runner.name())?;
+            experiment.run(&runner, Some(&|step| line.show(step))).context(runner.name())?;
         drop(line);
         if !studies.is_empty() {
             let sections = study::run(&studies, runner.recipe, faces, run, &observations)?;
@@ -67,7 +67,7 @@ pub fn run(
     }
     for peer in peers {
         let line = Line::new(&peer.name());
-        experiment.run(&*peer, &|step| line.show(step)).context(peer.name())?;
+        experiment.run(&*peer, Some(&|step| line.show(step))).context(peer.name())?;
     }
     let results = experiment.finish()?;
     tell(format!("Wrote report.html, results.json and scores in {}\n", out.display()));

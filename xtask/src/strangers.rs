@@ -101,7 +101,7 @@ fn listed_photos(list: &Path) -> Result<Vec<Sample>> {
 fn crop_people(samples: &[Sample], framing: Framing, recipe: &Recipe) -> Result<People> {
     let labels = Labels::new(samples.iter().map(|sample| &sample.person));
     let mut people = vec![Vec::new(); labels.classes()];
-    for (crop, &person) in crops::load(samples, framing, &recipe.crop, None, &|_| ())?
+    for (crop, &person) in crops::load(samples, framing, &recipe.crop, None, Default::default())?
         .images
         .into_iter()
         .zip(labels.ids())

@@ -13,8 +13,8 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     let preflight = match protocol.to_str() {
         Some("orl") => Orl::open(folder)?.preflight,
         Some("yaleb") => YaleB::open(folder)?.preflight,
-        Some("lfw-open") => LfwOpen::open(folder)?.preflight,
-        Some("lfw") => LfwFolds::open(folder)?.preflight,
+        Some("lfw-open") => LfwOpen::open(folder, None)?.preflight,
+        Some("lfw") => LfwFolds::open(folder, None)?.preflight,
         Some("feret") => Feret::open(folder, &Default::default())?.preflight,
         Some("frgc") => Frgc::open(folder, &Default::default())?.preflight,
         _ => return Err("usage: preflight orl|yaleb|lfw-open|lfw|feret|frgc FOLDER".into()),

@@ -8,7 +8,7 @@ pub enum Database {
     Orl,
     /// The cropped Extended Yale Face Database B.
     YaleB,
-    /// Labeled Faces in the Wild, in its aligned form LFW-a.
+    /// Labeled Faces in the Wild.
     Lfw,
     /// Grey or Color FERET.
     Feret,
@@ -29,8 +29,8 @@ impl Database {
                  http://vision.ucsd.edu/~leekc/ExtYaleDatabase/ExtYaleB.html"
             }
             Self::Lfw => {
-                "UMass Amherst publishes the lists at https://vis-www.cs.umass.edu/lfw/, and Wolf, \
-                 Hassner and Taigman the LFW-a images at \
+                "UMass Amherst publishes the photos and the lists at \
+                 https://vis-www.cs.umass.edu/lfw/, and Wolf, Hassner and Taigman the LFW-a images at \
                  https://talhassner.github.io/home/projects/lfwa/"
             }
             Self::Feret => {

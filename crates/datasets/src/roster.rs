@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Preflight, Sample};
 
-/// Whether a protocol aligns its images by their eyes.
+/// Whether a protocol needs its samples' eyes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Framing {
     ByEyes,

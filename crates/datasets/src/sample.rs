@@ -15,7 +15,7 @@ pub struct Sample {
     pub path: PathBuf,
     /// The database's name for the person.
     pub person: String,
-    /// The eyes. There are none where images are crops already, or the annotation is missing.
+    /// The eyes. There are none where images are crops already, or have no annotation.
     pub eyes: Option<Eyes>,
 }
 

@@ -20,11 +20,11 @@ impl Recogniser for Pixels {
     }
 
     fn run(&self, data: &TrialData<'_>, _: Reporter<'_>) -> Result<TrialScores> {
-        let (probes, gallery) = (&data.probes.faces, &data.gallery.faces);
+        let (probes, gallery) = (data.crops(&data.probes)?, data.crops(&data.gallery)?);
         let distance = |a: &Image<u8>, b: &Image<u8>| -> f32 {
             a.as_slice().iter().zip(b.as_slice()).map(|(a, b)| f32::from(a.abs_diff(*b))).sum()
         };
-        let score = |row: usize, col: usize| -distance(probes[row], gallery[col]);
+        let score = |row: usize, col: usize| -distance(&probes[row], &gallery[col]);
         Ok(Matrix::from_fn(probes.len(), gallery.len(), score).into())
     }
 }
@@ -51,9 +51,9 @@ fn main() -> Result<()> {
 
     let mut experiment = Experiment::new(&protocol, Options::default())?;
     for name in ["gabor-lbp", "quick"] {
-        experiment.run(&Recipe::builtin(name)?, &|_| ())?;
+        experiment.run(&Recipe::builtin(name)?, None)?;
     }
-    experiment.run(&Pixels, &|_| ())?;
+    experiment.run(&Pixels, None)?;
     print!("{}", experiment.finish()?.to_text());
     Ok(())
 }

@@ -11,7 +11,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
-use gaborface::Progress;
 use gaborface_datasets::Sample;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
@@ -134,7 +133,7 @@ pub(crate) fn obtain(
         if let Some(value) = known {
             return Ok(Ok(value));
         }
-        progress(Progress { stage, done: started.fetch_add(1, Ordering::Relaxed), total });
+        progress.step(stage, started.fetch_add(1, Ordering::Relaxed), total)?;
         let value = make(sample);
         if let (Some(cache), Some(key), Ok(value)) = (cache, key, &value) {
             cache.store(key, value)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use gaborface::FaceProblem;
 use gaborface_datasets::Sample;
 use gaborface_io::ImageFile;
-use gaborface_preprocess::{Geometry, PreprocessError, align, resize};
+use gaborface_preprocess::Geometry;
 use gaborface_tensor::{Eyes, Image, ImageView, Point, Size};
 
 use crate::cache::{self, Cache};
@@ -67,7 +67,7 @@ pub(crate) fn of_image(
     eyes: Option<Eyes>,
     geometry: &Geometry,
 ) -> Result<Image<u8>, FaceError> {
-    match cut(image, eyes, geometry) {
+    match geometry.crop(image, eyes) {
         Err(error) => Err(FaceError::Alignment(sample.path.clone(), error)),
         Ok(crop) if crop.view().is_flat() => {
             Err(FaceError::Crop(sample.path.clone(), FaceProblem::Flat))
@@ -81,17 +81,6 @@ pub(crate) fn of_image(
 fn fingerprint(framing: Framing, geometry: &Geometry) -> Result<Vec<u8>> {
     let card = Image::from_fn(Size::new(320, 320), |x, y| (x * y % 251) as u8);
     let eyes = Eyes::new(Point::new(90.0, 110.0), Point::new(230.0, 120.0));
-    let crop = cut(card.view(), (framing == Framing::Eyes).then_some(eyes), geometry)?;
+    let crop = geometry.crop(card.view(), (framing == Framing::Eyes).then_some(eyes))?;
     Ok([format!("{framing:?} {geometry:?}").as_bytes(), crop.as_slice()].concat())
-}
-
-fn cut(
-    image: ImageView<'_, u8>,
-    eyes: Option<Eyes>,
-    geometry: &Geometry,
-) -> Result<Image<u8>, PreprocessError> {
-    match eyes {
-        Some(eyes) => align(image, eyes, geometry),
-        None => resize(image, geometry.size),
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gaborface::FaceProblem;
 use gaborface_eval::EvalError;
@@ -46,7 +47,7 @@ pub enum Error {
         /// Why not.
         cause: EvalError,
     },
-    /// The crop cache cannot be read or written.
+    /// The cache cannot be read or written.
     #[error("cannot use the cache {}: {cause}; make room, or choose another folder", path.display())]
     Cache {
         /// Its file.
@@ -100,7 +101,10 @@ pub enum Error {
 pub enum FaceError {
     /// The file is missing or cannot be decoded.
     #[error(transparent)]
-    File(std::sync::Arc<gaborface_io::Error>),
+    File(Arc<gaborface_io::Error>),
+    /// The photo shows no face, or none that can be cut out.
+    #[error(transparent)]
+    Photo(Arc<gaborface_photos::Error>),
     /// The face is to be aligned, but its eyes are unknown.
     #[error("{}: there are no eye coordinates for this image; add them", .0.display())]
     NoEyes(PathBuf),
@@ -115,5 +119,11 @@ pub enum FaceError {
 impl From<gaborface_io::Error> for FaceError {
     fn from(error: gaborface_io::Error) -> Self {
         Self::File(error.into())
+    }
+}
+
+impl From<gaborface_photos::Error> for FaceError {
+    fn from(error: gaborface_photos::Error) -> Self {
+        Self::Photo(error.into())
     }
 }

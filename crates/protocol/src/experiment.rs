@@ -1,10 +1,11 @@
 //! Recognisers compared on one protocol.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use gaborface::Progress;
+use gaborface::{Progress, Watcher};
 
-use crate::progress::{Stopwatch, stage};
+use crate::progress::Stopwatch;
 use crate::write::{check_writable, make_folder, uninterrupted};
 use crate::{Faces, Protocol, Recogniser, Reporter, Result, Results, Run, Scored, Section};
 use crate::{pictures, score_files};
@@ -49,27 +50,29 @@ impl<'a> Experiment<'a> {
     }
 
     /// Trains, scores and measures `recogniser`. Returns its run, and the faces that it was given.
+    /// The `watcher` is told of each step, and can stop the run.
     pub fn run(
         &mut self,
         recogniser: &dyn Recogniser,
-        progress: Reporter<'_>,
+        watcher: Option<&Watcher<'_>>,
     ) -> Result<(&Run, &Faces<'a>)> {
         let (protocol, stopwatch) = (self.results.protocol, Stopwatch::default());
-        let progress: Reporter<'_> = &|step: Progress| {
+        let timing = |step: Progress| {
             stopwatch.enter(step.stage);
-            progress(step);
+            watcher.map_or(ControlFlow::Continue(()), |watcher| watcher(step))
         };
-        progress(stage(crate::crops::STAGE));
+        let progress = Reporter(Some(&timing));
+        progress.stage(crate::crops::STAGE)?;
         let faces = match self.faces.take().filter(|faces| faces.geometry == recogniser.crop()) {
             Some(faces) => faces,
             None => Faces::load(protocol, recogniser.crop(), progress)?,
         };
-        let (mut run, scores) = Run::score(recogniser, &faces, progress)?;
+        let (mut run, scores, stages) = Run::score(recogniser, &faces, progress)?;
         run.name = self.unused_name(&recogniser.name());
         let scored = Scored { protocol, scores: &scores };
         // The scores are written before the figures, whose failure then loses nothing.
         if let Some(out) = &self.options.out {
-            progress(stage("writing scores"));
+            progress.stage("writing scores")?;
             // An earlier experiment's results would no longer describe the scores beside them.
             self.results.write(out)?;
             let folder = out.join("scores").join(folder_name(&run.name));
@@ -77,8 +80,8 @@ impl<'a> Experiment<'a> {
         }
         run.measure(scored, progress)?;
         if self.options.with_faces {
-            progress(stage("pictures"));
-            run.pictures = pictures::of_run(scored, recogniser, &faces)?;
+            progress.stage("pictures")?;
+            run.pictures = pictures::of_run(scored, stages, &faces)?;
         }
         let index = self.results.runs.len();
         self.results.runs.push(Run { times: stopwatch.stop(), ..run });

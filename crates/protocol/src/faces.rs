@@ -1,26 +1,32 @@
-//! A protocol's faces, cropped for one recogniser.
+//! A protocol's faces, made ready for one recogniser.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gaborface::{Eyes, Geometry, Image};
-use gaborface_io::{Photo, Rgb};
+use gaborface::{Eyes, Face, Geometry, Image, Rgb};
+use gaborface_io::ImageFile;
 use rayon::prelude::*;
 
+use crate::portraits::{self, Located};
 use crate::{Error, FaceError, Images, Protocol, Reporter, Result, Sample, crops};
+
+enum Stored {
+    Crop(Image<u8>),
+    Portrait(Box<Located>),
+}
 
 /// The face of each sample that a trial uses, or the reason why there is none.
 pub struct Faces<'a> {
     /// Whose samples they are.
     pub protocol: &'a Protocol,
-    /// How they are cropped.
+    /// The crop that they are, or that they cover.
     pub geometry: Geometry,
-    /// How many came from the cache.
+    /// How many crops, or sets of landmarks, came from the cache.
     pub cached: usize,
-    by_sample: BTreeMap<usize, Result<Image<u8>, FaceError>>,
+    by_sample: BTreeMap<usize, Result<Stored, FaceError>>,
 }
 
 impl<'a> Faces<'a> {
-    /// Crops the faces of `protocol`.
+    /// Finds or crops the faces of `protocol`.
     pub fn load(
         protocol: &'a Protocol,
         geometry: Geometry,
@@ -32,40 +38,67 @@ impl<'a> Faces<'a> {
         let used = Vec::from_iter(sets.flatten().copied().collect::<BTreeSet<_>>());
         let samples: Vec<Sample> =
             used.iter().map(|&index| protocol.samples[index].clone()).collect();
-        let crops::Crops { images, cached } = match &protocol.images {
+        geometry.validate()?;
+        let (faces, cached): (Vec<_>, _) = match &protocol.images {
             Images::Files { framing, cache } => {
-                crops::load(&samples, *framing, &geometry, cache.as_deref(), progress)?
+                let crops = crops::load(&samples, *framing, &geometry, cache.as_deref(), progress)?;
+                (
+                    crops.images.into_iter().map(|crop| crop.map(Stored::Crop)).collect(),
+                    crops.cached,
+                )
+            }
+            Images::Photos { finder, cache } => {
+                let (all, cached) =
+                    portraits::load(&samples, finder, &geometry, cache.as_deref(), progress)?;
+                (all.into_iter().map(|one| Ok(Stored::Portrait(one?.into()))).collect(), cached)
             }
             Images::InMemory(images) => {
-                geometry.validate()?;
                 let crop = |(&index, sample): (&usize, &Sample)| {
                     crops::of_image(images[index].view(), sample, sample.eyes, &geometry)
+                        .map(Stored::Crop)
                 };
-                crops::Crops {
-                    images: used.par_iter().zip(&samples).map(crop).collect(),
-                    cached: 0,
-                }
+                (used.par_iter().zip(&samples).map(crop).collect(), 0)
             }
         };
-        Ok(Self { protocol, geometry, cached, by_sample: used.into_iter().zip(images).collect() })
+        Ok(Self { protocol, geometry, cached, by_sample: used.into_iter().zip(faces).collect() })
     }
 
-    /// The face of a sample, if it has one.
-    pub fn get(&self, sample: usize) -> Option<&Image<u8>> {
-        self.by_sample.get(&sample)?.as_ref().ok()
+    fn stored(&self, sample: usize) -> Result<&Stored> {
+        let face =
+            self.by_sample.get(&sample).ok_or(Error::Protocol("no trial uses this sample"))?;
+        face.as_ref().map_err(|problem| problem.clone().into())
     }
 
-    /// The whole image of a sample, for a recogniser that aligns faces in its own way.
-    pub fn photo(&self, sample: usize) -> Result<Image<Rgb>> {
-        Ok(match &self.protocol.images {
-            Images::InMemory(images) => images[sample].view().map(|grey| [grey; 3]),
-            _ => Photo::open(&self.protocol.samples[sample].path)?.as_stored().rgb()?,
+    /// A sample's face, with all that is known of it.
+    pub fn face(&self, sample: usize) -> Result<Face<'_>> {
+        Ok(match self.stored(sample)? {
+            Stored::Crop(crop) => crop.into(),
+            Stored::Portrait(located) => (&located.0).into(),
         })
     }
 
-    /// The eyes in a sample's [`photo`](Self::photo), if they are known.
-    pub fn eyes(&self, sample: usize) -> Option<Eyes> {
-        self.protocol.samples[sample].eyes
+    /// A sample's face as a grey crop, aligned by its eyes alone.
+    pub fn crop(&self, sample: usize) -> Result<Image<u8>> {
+        Ok(match self.stored(sample)? {
+            Stored::Crop(crop) => crop.clone(),
+            Stored::Portrait(located) => {
+                self.geometry.crop(located.0.parts().grey.view(), located.0.eyes())?
+            }
+        })
+    }
+
+    /// The whole image of a sample, and the eyes in it if they are known: for a recogniser that aligns
+    /// faces in its own way.
+    pub fn photo(&self, sample: usize) -> Result<(Image<Rgb>, Option<Eyes>)> {
+        let (stored, Sample { path, eyes, .. }) =
+            (self.stored(sample)?, &self.protocol.samples[sample]);
+        Ok(match (stored, &self.protocol.images) {
+            (Stored::Portrait(located), _) => {
+                (ImageFile::open(path)?.rgb()?, located.1.map(|known| known.eyes))
+            }
+            (_, Images::InMemory(images)) => (images[sample].view().map(|grey| [grey; 3]), *eyes),
+            _ => (ImageFile::open(path)?.as_stored().rgb()?, *eyes),
+        })
     }
 
     /// The samples that have a face, in ascending order.

@@ -27,7 +27,7 @@
 //! };
 //!
 //! let mut experiment = Experiment::new(&protocol, Options::default())?;
-//! experiment.run(&Recipe::builtin("gabor-lbp")?, &|_| ())?;
+//! experiment.run(&Recipe::builtin("gabor-lbp")?, None)?;
 //! assert!(experiment.finish()?.runs[0].estimates[0].rate > 0.8);
 //! # Ok::<(), gaborface_protocol::Error>(())
 //! ```
@@ -43,6 +43,7 @@ mod faces;
 mod folds;
 mod measure;
 mod pictures;
+mod portraits;
 mod progress;
 mod protocol;
 mod recipe;
@@ -52,7 +53,6 @@ mod run;
 mod score_files;
 mod section;
 mod significance;
-mod stages;
 mod trial_data;
 mod write;
 

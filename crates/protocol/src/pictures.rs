@@ -1,25 +1,49 @@
 //! Pictures of faces for the report: the stages of a recogniser, and its worst errors.
 
-use gaborface::{Image, Size};
+use gaborface::{Face, Features, Image, Model, Size};
 use gaborface_report::Picture;
 
 use crate::measure::Pair;
-use crate::{Faces, Part, Recogniser, Result, Scored};
+use crate::{Faces, Part, Result, Scored};
 
 /// How many errors of each kind are shown.
 const WORST: usize = 4;
 
+/// How many channels of each set of features are shown.
+const CHANNELS: usize = 2;
+
+/// A face's crop, that crop after any lighting step, and a few channels of each set of features.
+pub(crate) fn stages(model: &Model, face: Face<'_>) -> Result<Vec<Picture>> {
+    let (recipe, crop) = (model.recipe(), model.recipe().crop(face)?);
+    let mut pictures = vec![Picture::grey("Crop", crop.to_image().view())?];
+    if recipe.lighting.is_some() {
+        for image in recipe.extractor(&Features::Grey {})?.channel_images(&crop)? {
+            pictures.push(Picture::scaled("Lighting normalised", image.view())?);
+        }
+    }
+    for extractor in model.extractors() {
+        let channels = extractor.channel_images(&crop)?;
+        for (number, image) in
+            channels.iter().enumerate().step_by(channels.len().div_ceil(CHANNELS).max(1))
+        {
+            pictures.push(Picture::scaled(
+                format!("{}, channel {number}", extractor.name()),
+                image.view(),
+            )?);
+        }
+    }
+    Ok(pictures)
+}
+
 /// The rows of pictures of one run.
 pub(crate) fn of_run(
     scored: Scored<'_>,
-    recogniser: &dyn Recogniser,
+    stages: Vec<Picture>,
     faces: &Faces<'_>,
 ) -> Result<Vec<Part>> {
     let protocol = scored.protocol;
-    let face = faces.trials()?[0].probes.faces[0];
-    let mut stages = vec![Picture::grey("Crop", face.view())?];
-    stages.extend(recogniser.stages(face)?);
-    let mut rows = vec![Part::Pictures("Stages".to_owned(), stages)];
+    let mut rows =
+        Vec::from_iter((!stages.is_empty()).then(|| Part::Pictures("Stages".into(), stages)));
 
     let person = |sample: usize| &protocol.samples[sample].person;
     let test = &protocol.tests[protocol.main_test()];
@@ -44,10 +68,10 @@ pub(crate) fn of_run(
         let picture = |pair: &Pair| {
             let [probe, gallery] = [pair.probe, pair.gallery].map(|at| &protocol.samples[at].id);
             let caption = format!("{probe} and {gallery}: {:.3}", pair.score);
-            let (left, right) = faces.get(pair.probe).zip(faces.get(pair.gallery))?;
-            Some(Picture::grey(caption, side_by_side(left, right).view()))
+            let both = side_by_side(&faces.crop(pair.probe)?, &faces.crop(pair.gallery)?);
+            Ok(Picture::grey(caption, both.view())?)
         };
-        let pictures = pairs.iter().filter_map(picture).collect::<Result<_, _>>()?;
+        let pictures = pairs.iter().map(picture).collect::<Result<_>>()?;
         rows.push(Part::Pictures(format!("{title}, in {}", test.name), pictures));
     }
     Ok(rows)

@@ -3,17 +3,31 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use gaborface::Progress;
+use gaborface::{Progress, Watcher};
 
-/// Is told of each step as it starts, from any thread.
-pub type Reporter<'a> = &'a (dyn Fn(Progress) + Sync);
+use crate::Result;
 
 /// The stage whose steps are whole trials. The other stages recur within each of its steps.
 pub const TRIALS: &str = "trials";
 
-/// A stage of one step.
-pub(crate) fn stage(stage: &'static str) -> Progress {
-    Progress { stage, done: 0, total: 1 }
+/// Tells a [`Watcher`], if there is one, of each step as it starts. If that breaks, the step fails
+/// with [`gaborface::Error::Interrupted`].
+#[derive(Clone, Copy, Default)]
+pub struct Reporter<'a>(pub Option<&'a Watcher<'a>>);
+
+impl Reporter<'_> {
+    /// Starts a step of `stage`, of whose `total` steps `done` are over.
+    pub fn step(self, stage: &'static str, done: usize, total: usize) -> Result<()> {
+        match self.0.map(|watcher| watcher(Progress { stage, done, total })) {
+            Some(flow) if flow.is_break() => Err(gaborface::Error::Interrupted.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Starts a stage of one step.
+    pub fn stage(self, stage: &'static str) -> Result<()> {
+        self.step(stage, 0, 1)
+    }
 }
 
 /// Times the stages that it is told of.

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use gaborface::{Image, Labels, Matrix};
 use gaborface_datasets::{Preflight, Sample};
 use gaborface_eval::{Comparisons, EvalError, Pairs};
+use gaborface_photos::Finder;
 
 use crate::{Error, Framing, Result};
 
@@ -36,11 +37,19 @@ pub struct Protocol {
 
 /// Where pixels come from.
 pub enum Images {
-    /// The samples' files.
+    /// The samples' files, as grey crops.
     Files {
         /// How each becomes a crop.
         framing: Framing,
         /// The folder in which crops are kept between runs.
+        cache: Option<PathBuf>,
+    },
+    /// The samples' files, as portraits with colour and landmarks. A sample's eyes, if it has any,
+    /// refer to the upright photo.
+    Photos {
+        /// Finds the central face of each sample that has no eyes.
+        finder: Box<Finder>,
+        /// The folder in which landmarks are kept between runs.
         cache: Option<PathBuf>,
     },
     /// One image for each sample, which is aligned if the sample has eyes and else resized whole.

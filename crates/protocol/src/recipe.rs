@@ -3,16 +3,13 @@
 use std::path::Path;
 
 use gaborface::{
-    FileProblem, Geometry, Image, Labels, Matrix, Model, Note, Progress, Recipe, Templates,
-    TrainOptions,
+    FileProblem, Geometry, Image, Labels, Matrix, Model, Note, Recipe, Templates, TrainOptions,
 };
-use gaborface_report::Picture;
 
-use crate::progress::stage;
 use crate::trial_data::CHUNK;
 use crate::write::{check_writable, uninterrupted};
 use crate::{Error, Recogniser, Reporter, Result, Split, Training, TrialData, TrialScores};
-use crate::{in_chunks, stages};
+use crate::{in_chunks, pictures};
 
 /// Is shown each trial's model, with the trial.
 pub type Inspector<'a> = &'a dyn Fn(&Model, &TrialData<'_>) -> Result<()>;
@@ -64,10 +61,6 @@ impl Recogniser for Recipe {
     fn run(&self, data: &TrialData<'_>, progress: Reporter<'_>) -> Result<TrialScores> {
         RecipeRunner::from(self).run(data, progress)
     }
-
-    fn stages(&self, face: &Image<u8>) -> Result<Vec<Picture>> {
-        stages::pictures(self, face)
-    }
 }
 
 impl Recogniser for RecipeRunner<'_> {
@@ -90,23 +83,19 @@ impl Recogniser for RecipeRunner<'_> {
 
     fn run(&self, data: &TrialData<'_>, progress: Reporter<'_>) -> Result<TrialScores> {
         let file = self.model_file.filter(|_| data.index == 0);
-        progress(stage("checking faces"));
-        let watcher = |step| {
-            progress(step);
-            std::ops::ControlFlow::Continue(())
-        };
-        let options = TrainOptions { calibrate: file.is_some(), progress: Some(&watcher) };
+        progress.stage("checking faces")?;
+        let options = TrainOptions { calibrate: file.is_some(), progress: progress.0 };
         let model = self
             .recipe
             .train_with(data.training.faces.iter().copied(), &data.labels, options)
             .map_err(|error| data.faces.blame(&data.training.samples, error))?;
         if let Some(file) = file {
-            progress(stage("saving the model"));
+            progress.stage("saving the model")?;
             uninterrupted(|| model.save(file))?;
         }
         let scores = template_scores(&model, data, progress, |a, b| model.scores(a, b))?;
         if let Some(inspect) = self.inspector {
-            progress(stage("inspecting the model"));
+            progress.stage("inspecting the model")?;
             inspect(&model, data)?;
         }
         let (summary, template_bytes) = (model.summary(), Some(model.template_bytes()));
@@ -114,11 +103,8 @@ impl Recogniser for RecipeRunner<'_> {
             scores,
             training: Training { faces: summary.faces, people: summary.people, template_bytes },
             notes: summary.notes.iter().map(|note| describe(note, data)).collect(),
+            stages: pictures::stages(&model, data.probes.faces[0])?,
         })
-    }
-
-    fn stages(&self, face: &Image<u8>) -> Result<Vec<Picture>> {
-        Recogniser::stages(self.recipe, face)
     }
 }
 
@@ -132,7 +118,7 @@ pub fn template_scores(
 ) -> Result<Matrix> {
     let templates = |stage, split: &Split<'_>, start: usize| {
         let (listed, total) = (split.faces.len(), split.faces.len().div_ceil(CHUNK));
-        progress(Progress { stage, done: start / CHUNK, total });
+        progress.step(stage, start / CHUNK, total)?;
         let templates =
             model.templates(split.faces[start..listed.min(start + CHUNK)].iter().copied());
         templates.map_err(|error| data.faces.blame(&split.samples[start..], error))
@@ -142,7 +128,7 @@ pub fn template_scores(
         gallery.append(&templates("gallery templates", &data.gallery, start)?)?;
     }
     if data.probes.samples == data.gallery.samples {
-        progress(stage("scores"));
+        progress.stage("scores")?;
         return Ok(score(&gallery, &gallery)?);
     }
     in_chunks(data.probes.faces.len(), |rows| {

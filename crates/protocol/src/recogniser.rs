@@ -1,6 +1,6 @@
 //! What an experiment asks of a recogniser.
 
-use gaborface::{Geometry, Image, Labels, Matrix};
+use gaborface::{Geometry, Labels, Matrix};
 use gaborface_report::Picture;
 
 use crate::{Reporter, Result, TrialData};
@@ -15,7 +15,7 @@ pub trait Recogniser {
     /// All that a reader needs to repeat it, for the report.
     fn settings(&self) -> Result<String>;
 
-    /// The crop that it takes. Tan and Triggs' is the default.
+    /// Its crop, which the faces that it is given will cover. Tan and Triggs' is the default.
     fn crop(&self) -> Geometry {
         Geometry::SQUARE
     }
@@ -27,11 +27,6 @@ pub trait Recogniser {
 
     /// Learns from the trial's training faces alone, and scores its probes against its gallery.
     fn run(&self, data: &TrialData<'_>, progress: Reporter<'_>) -> Result<TrialScores>;
-
-    /// Pictures of what it makes of one face.
-    fn stages(&self, _face: &Image<u8>) -> Result<Vec<Picture>> {
-        Ok(Vec::new())
-    }
 }
 
 /// What a recogniser made of one trial.
@@ -44,6 +39,8 @@ pub struct TrialScores {
     pub training: Training,
     /// What training chose, and left out.
     pub notes: Vec<String>,
+    /// Pictures of what it makes of the first probe, for a report that shows faces.
+    pub stages: Vec<Picture>,
 }
 
 /// The size of a training.

@@ -1,6 +1,7 @@
 //! One recogniser on every trial of a protocol.
 
-use gaborface::{Matrix, Progress};
+use gaborface::Matrix;
+use gaborface_report::Picture;
 
 use crate::{
     Curves, Estimate, FaceError, Faces, Part, Protocol, Recogniser, Reporter, Result, Scored,
@@ -35,12 +36,12 @@ pub struct Run {
 }
 
 impl Run {
-    /// The run before it is measured, and each trial's matrix.
+    /// The run before it is measured, each trial's matrix, and the first trial's pictures of stages.
     pub(crate) fn score(
         recogniser: &dyn Recogniser,
         faces: &Faces<'_>,
         progress: Reporter<'_>,
-    ) -> Result<(Self, Vec<Matrix>)> {
+    ) -> Result<(Self, Vec<Matrix>, Vec<Picture>)> {
         let trials = &faces.protocol.trials;
         let tested = trials.iter().flat_map(|one| one.probes.iter().chain(&one.gallery));
         let mut run = Self {
@@ -50,25 +51,25 @@ impl Run {
             cached: faces.cached,
             ..Self::default()
         };
-        let (mut matrices, mut notes) = (Vec::new(), Vec::new());
+        let (mut matrices, mut notes, mut stages) = (Vec::new(), Vec::new(), Vec::new());
         for data in faces.trials()? {
-            progress(Progress { stage: TRIALS, done: data.index, total: trials.len() });
-            progress(crate::progress::stage("recogniser"));
+            progress.step(TRIALS, data.index, trials.len())?;
+            progress.stage("recogniser")?;
             let scored = recogniser.run(&data, progress)?;
             if data.index == 0 {
-                run.training = scored.training;
+                (run.training, stages) = (scored.training, scored.stages);
             }
             matrices.push(data.with_failures(scored.scores)?);
             notes.push(scored.notes);
         }
         run.notes = merge(notes, faces.protocol);
-        Ok((run, matrices))
+        Ok((run, matrices, stages))
     }
 
     pub(crate) fn measure(&mut self, scored: Scored<'_>, progress: Reporter<'_>) -> Result<()> {
         let tests = &scored.protocol.tests;
         for (done, test) in tests.iter().enumerate() {
-            progress(Progress { stage: "metrics", done, total: tests.len() });
+            progress.step("metrics", done, tests.len())?;
             let (estimates, curves) = scored.measure(test)?;
             self.estimates.extend(estimates);
             self.curves.push(curves);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use gaborface::{Image, Labels, Matrix, MatrixView};
+use gaborface::{Face, Image, Labels, Matrix, MatrixView};
 use gaborface_subspace::linalg;
 
 use crate::{Error, Faces, Pairing, Result, Role, Trial};
@@ -14,7 +14,7 @@ pub(crate) const CHUNK: usize = 1024;
 /// The usable faces of a trial's training set, probes or gallery.
 pub struct Split<'a> {
     /// The faces.
-    pub faces: Vec<&'a Image<u8>>,
+    pub faces: Vec<Face<'a>>,
     /// The sample of each.
     pub samples: Vec<usize>,
     /// The place of each in the trial's list.
@@ -54,7 +54,7 @@ impl Faces<'_> {
     }
 
     fn split(&self, name: &'static str, set: &[usize]) -> Result<Split<'_>> {
-        let usable = |(place, &sample)| Some((self.get(sample)?, sample, place));
+        let usable = |(place, &sample)| Some((self.face(sample).ok()?, sample, place));
         let (faces, samples, places): (Vec<_>, _, _) =
             set.iter().enumerate().filter_map(usable).collect();
         match self.problems(set.iter()).into_iter().next() {
@@ -76,6 +76,11 @@ impl TrialData<'_> {
             Pairing::Triangle => row < col,
             Pairing::Mask(mask) => mask[(row, col)] != 0,
         })
+    }
+
+    /// The faces of one of its splits as [grey crops](Faces::crop).
+    pub fn crops(&self, split: &Split<'_>) -> Result<Vec<Image<u8>>> {
+        split.samples.iter().map(|&sample| self.faces.crop(sample)).collect()
     }
 
     /// The usable probes and gallery faces together, each sample once and in ascending order.

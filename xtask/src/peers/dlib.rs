@@ -1,11 +1,11 @@
 //! dlib's pretrained ResNet on our protocols. It is given whole photos, as its users give them.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
-use gaborface::{Eyes, Image, Labels, Matrix, Progress, Size};
+use gaborface::{Eyes, Image, Labels, Matrix, Size};
 use gaborface_protocol::{
     self as protocol, Error, Faces, Recogniser, Reporter, TrialData, TrialScores,
 };
@@ -17,7 +17,10 @@ use super::{Array, Peer};
 
 /// The recogniser. It learns nothing, so each image's description serves every trial.
 #[derive(Default)]
-pub struct Dlib(RefCell<HashMap<usize, Description>>);
+pub struct Dlib(OnceCell<Descriptions>);
+
+/// By sample.
+type Descriptions = HashMap<usize, Description>;
 
 struct Description {
     /// Whether dlib's own detector found the face.
@@ -44,14 +47,14 @@ impl Recogniser for Dlib {
     }
 
     fn run(&self, data: &TrialData<'_>, progress: Reporter<'_>) -> protocol::Result<TrialScores> {
-        let mut known = self.0.borrow_mut();
-        let mut samples = data.test_samples();
-        samples.retain(|sample| !known.contains_key(sample));
-        let described = describe_all(data.faces, &samples, progress);
-        known.extend(
-            samples.into_iter().zip(described.map_err(|error| Error::Recogniser(error.into()))?),
-        );
-
+        let known = match self.0.get() {
+            Some(known) => known,
+            None => {
+                let all = describe_all(data.faces, progress);
+                let all = all.map_err(|error| Error::Recogniser(error.into()))?;
+                self.0.get_or_init(|| all)
+            }
+        };
         let [probes, gallery] = [&data.probes, &data.gallery]
             .map(|split| Vec::from_iter(split.samples.iter().map(|sample| &known[sample].values)));
         let scores = Matrix::from_fn(probes.len(), gallery.len(), |row, col| {
@@ -59,37 +62,33 @@ impl Recogniser for Dlib {
             -differences.map(|difference| difference * difference).sum::<f32>().sqrt()
         });
         let mut notes =
-            vec!["pretrained on labelled outside data, and not on this training set".into()];
-        if data.index + 1 == data.faces.protocol.trials.len() {
-            let missed = known.values().filter(|one| !one.is_detected).count();
-            notes.extend((missed > 0).then(|| {
-                format!("its detector missed {missed} of all {} test faces, so it was told where they are", known.len())
-            }));
-        }
+            vec!["pretrained with labelled outside data, and not on this training set".into()];
+        let (missed, all) = (known.values().filter(|one| !one.is_detected).count(), known.len());
+        notes.extend((missed > 0).then(|| {
+            format!(
+                "its detector missed {missed} of {all} test faces, so it was told where they are"
+            )
+        }));
         Ok(TrialScores { notes, ..scores.into() })
     }
 }
 
-/// dlib works on one thread, so each of ours has a Python process and a share of the samples.
-fn describe_all(
-    faces: &Faces<'_>,
-    samples: &[usize],
-    progress: Reporter<'_>,
-) -> Result<Vec<Description>> {
-    let (started, total) = (AtomicUsize::new(0), samples.len());
+/// Describes the test faces of all trials. dlib works on one thread, so each of ours has a Python
+/// process and a share of the faces.
+fn describe_all(faces: &Faces<'_>, progress: Reporter<'_>) -> Result<Descriptions> {
+    let samples: BTreeSet<usize> =
+        faces.trials()?.iter().flat_map(TrialData::test_samples).collect();
+    let (started, total, samples) = (AtomicUsize::new(0), samples.len(), Vec::from_iter(samples));
     let describe_share = |share: &[usize]| {
         let mut peer = Peer::spawn(Packages::DLIB, 1)?;
         let describe_one = |&sample: &usize| {
-            progress(Progress {
-                stage: "descriptors",
-                done: started.fetch_add(1, Ordering::Relaxed),
-                total,
-            });
-            describe(&mut peer, &faces.photo(sample)?, faces.eyes(sample))
+            progress.step("descriptors", started.fetch_add(1, Ordering::Relaxed), total)?;
+            let (photo, eyes) = faces.photo(sample)?;
+            Ok((sample, describe(&mut peer, &photo, eyes)?))
         };
         share.iter().map(describe_one).collect::<Result<Vec<_>>>()
     };
-    let shares = samples.par_chunks(total.div_ceil(rayon::current_num_threads()).max(1));
+    let shares = samples.par_chunks(total.div_ceil(rayon::current_num_threads()));
     Ok(shares.map(describe_share).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 

@@ -45,22 +45,21 @@ impl Recogniser for OpenCv {
     }
 
     fn run(&self, data: &TrialData<'_>, _: Reporter<'_>) -> Result<TrialScores> {
-        let (probes, gallery) = (&data.probes.faces, &data.gallery.faces);
-        let mut arrays = vec![
-            Array::faces("probes", probes.iter().copied()),
-            Array::faces("gallery", gallery.iter().copied()),
-        ];
+        let (probes, gallery) = (data.crops(&data.probes)?, data.crops(&data.gallery)?);
+        let is_trained = !matches!(self, Self::Lbph);
+        let learned = if is_trained { data.crops(&data.training)? } else { Vec::new() };
+        let mut arrays = vec![Array::faces("probes", &probes), Array::faces("gallery", &gallery)];
         let wanted = Matrix::from_fn(probes.len(), gallery.len(), |row, col| {
             u8::from(data.is_used(row, col))
         });
         let (mut training, mut notes) = (Training::default(), Vec::new());
-        if matches!(self, Self::Lbph) {
+        if !is_trained {
             arrays.push(Array::matrix("wanted", &wanted));
         } else {
             let kept = first_people(&data.labels, MOST_TRAINING_IMAGES);
             let labels = data.labels.select(&kept);
             (training.faces, training.people) = (labels.len(), labels.classes());
-            let faces = kept.iter().map(|&face| data.training.faces[face]);
+            let faces = kept.iter().map(|&face| &learned[face]);
             arrays.extend([Array::faces("training", faces), Array::labels(&labels)]);
             notes.extend((kept.len() < data.labels.len()).then(|| {
                 format!(
@@ -73,11 +72,8 @@ impl Recogniser for OpenCv {
         let scores = Peer::spawn(Packages::CLASSICAL, rayon::current_num_threads())
             .and_then(|mut peer| peer.call(&function, &json!({}), &arrays))
             .map_err(|error| Error::Recogniser(error.into()))?;
-        Ok(TrialScores {
-            scores: Matrix::new(scores, probes.len(), gallery.len())?,
-            training,
-            notes,
-        })
+        let scores = Matrix::new(scores, probes.len(), gallery.len())?;
+        Ok(TrialScores { training, notes, ..scores.into() })
     }
 }
 

@@ -1,12 +1,14 @@
 //! Features that a study computes once.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gaborface::{Extractor, Features, Matrix, Recipe, Size};
 use gaborface_protocol::{Faces, in_chunks};
+use rayon::prelude::*;
 
 /// One kind of features of a protocol's faces.
 pub(super) struct Source<'a> {
     extractor: Extractor,
+    recipe: &'a Recipe,
     faces: &'a Faces<'a>,
     /// With several trials, every usable sample and its features. One trial needs each face's only
     /// once, so they are streamed.
@@ -14,8 +16,8 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(faces: &'a Faces<'a>, recipe: &Recipe, kind: &Features) -> Result<Self> {
-        let mut source = Self { extractor: recipe.extractor(kind)?, faces, kept: None };
+    pub fn new(faces: &'a Faces<'a>, recipe: &'a Recipe, kind: &Features) -> Result<Self> {
+        let mut source = Self { extractor: recipe.extractor(kind)?, recipe, faces, kept: None };
         if faces.protocol.trials.len() > 1 {
             let samples = faces.usable();
             let features = source.of(&samples)?;
@@ -29,15 +31,18 @@ impl<'a> Source<'a> {
         self.extractor.regions()
     }
 
-    /// A row for each of `samples`, which have crops.
+    /// A row for each of `samples`, which have faces.
     pub fn of(&self, samples: &[usize]) -> Result<Matrix> {
         if let Some((all, features)) = &self.kept {
             let row = |wanted: &usize| all.partition_point(|sample| sample < wanted);
             return Ok(features.view().select_rows(&Vec::from_iter(samples.iter().map(row))));
         }
-        let crops = samples.iter().map(|&sample| self.faces.get(sample));
-        let crops = crops.collect::<Option<Vec<_>>>().context("a usable face has no crop")?;
-        Ok(self.extractor.extract(crops).map_err(|error| self.faces.blame(samples, error))?)
+        let crop = |&sample: &usize| {
+            let crop = self.recipe.crop(self.faces.face(sample)?);
+            crop.map_err(|error| self.faces.blame(&[sample], error))
+        };
+        let crops = samples.par_iter().map(crop).collect::<Result<Vec<_>, _>>()?;
+        Ok(self.extractor.extract(&crops).map_err(|error| self.faces.blame(samples, error))?)
     }
 
     /// The rows that `convert` makes of the features of `samples`, a chunk at a time.

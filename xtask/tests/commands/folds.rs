@@ -4,9 +4,10 @@ use std::fs;
 use gaborface::Size;
 use gaborface_datasets::lfw::ALIGNED_EYES;
 use gaborface_eval::files::Summary;
+use gaborface_io::{read_grey, save_rgb};
 use gaborface_synth::{Person, Shot};
 
-use crate::{Desk, metric};
+use crate::{Desk, files_in, metric};
 
 const FOLDS: u64 = 4;
 const PEOPLE_EACH: u64 = 8;
@@ -58,10 +59,38 @@ fn a_fold_does_not_reach_its_own_threshold() {
 }
 
 #[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn faces_are_found_in_original_photos_once_and_a_photo_without_one_is_a_failure() {
+    let desk = Desk::new();
+    write_lfw(&desk, 0);
+    fs::rename(desk.path("lfw2"), desk.path("lfw")).unwrap();
+    let photos = files_in(&desk.path("lfw"), "jpg");
+    for (number, file) in photos.iter().enumerate() {
+        let tint = |grey: u8| {
+            if number == 0 { [90, 80, 70] } else { [grey, grey - grey / 8, grey - grey / 4] }
+        };
+        save_rgb(file, read_grey(file).unwrap().view().map(tint).view()).unwrap();
+    }
+    let line = "lfw --data . --cache landmarks --recipe small.toml";
+    let [(table, first), (_, second)] =
+        [(); 2].map(|()| desk.results(desk.command(line).output().unwrap()));
+    let (first, second) = (&first["runs"][0], &second["runs"][0]);
+    assert!(
+        table.starts_with("LFW's original photos") && metric(first, "accuracy") > 0.7,
+        "{table}"
+    );
+    assert!(first["failures"].to_string().contains("no face was found"));
+    assert!(first["cached_crops"] == 0 && second["cached_crops"].as_u64() > Some(80));
+    assert_eq!(first["metrics"], second["metrics"]);
+}
+
+#[test]
 fn names_stay_text_and_the_scores_can_be_evaluated_without_the_images() {
     let desk = Desk::new();
     write_lfw(&desk, 0);
-    desk.run("lfw --data . --recipe small.toml --with-faces");
+    let (table, _) = desk.run("lfw --data . --recipe small.toml --with-faces");
+    assert!(table.starts_with("LFW-a, ten folds") && table.contains("label-free outside data"));
+    assert!(desk.refusal("lfw --data . --original").contains("not the original colour photos"));
     assert!(desk.read("out/scores/small/fold-1-probes.txt").contains(ODD_NAME));
     let report = desk.read("out/report.html");
     assert!(report.contains("Brien&amp;lt=1+1") && !report.contains("Brien&lt"));

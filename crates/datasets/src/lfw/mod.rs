@@ -1,4 +1,4 @@
-//! Labeled Faces in the Wild, on the aligned images of LFW-a.
+//! Labeled Faces in the Wild, on the original photos or the aligned images of LFW-a.
 //!
 //! The lists (`peopleDevTrain.txt` and `peopleDevTest.txt`, or `people.txt` and `pairs.txt`) are
 //! published apart from the images, and may lie in, beside or above the images' folder.
@@ -9,14 +9,10 @@ mod lists;
 use std::collections::HashMap;
 use std::path::Path;
 
-use gaborface_tensor::{Eyes, Point};
-
 use self::images::Images;
+pub use self::images::{ALIGNED_EYES, Edition};
 use self::lists::Person;
 use crate::{Error, Preflight, Sample};
-
-/// Where LFW-a puts the eyes.
-pub const ALIGNED_EYES: Eyes = Eyes::new(Point::new(103.0, 110.0), Point::new(147.0, 110.0));
 
 /// The most images of one person in [`LfwOpen`].
 const MOST_IMAGES: usize = 20;
@@ -34,14 +30,17 @@ pub struct LfwOpen {
     pub gallery: Vec<usize>,
     /// The other test images.
     pub probes: Vec<usize>,
+    /// Which images they are.
+    pub edition: Edition,
     /// What the copy holds.
     pub preflight: Preflight,
 }
 
 impl LfwOpen {
-    /// Reads the copy at, below or above `folder`.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let images = Images::find(folder.as_ref())?;
+    /// Reads the copy at, below or above `folder`. Unless an `edition` is asked for, LFW-a is taken
+    /// if it is there.
+    pub fn open(folder: impl AsRef<Path>, edition: Option<Edition>) -> Result<Self, Error> {
+        let images = Images::find(folder.as_ref(), edition)?;
         let trained = lists::people(&images.list("peopleDevTrain.txt")?, &[])?;
         let tested = lists::people(&images.list("peopleDevTest.txt")?, &trained)?;
         let samples = |people: &[Person], fewest| -> Vec<Sample> {
@@ -62,6 +61,7 @@ impl LfwOpen {
             test,
             gallery,
             probes,
+            edition: images.edition,
             preflight: roster.preflight,
         })
     }
@@ -74,6 +74,8 @@ pub struct LfwFolds {
     pub samples: Vec<Sample>,
     /// The folds. No person is in two.
     pub folds: Vec<Fold>,
+    /// Which images they are.
+    pub edition: Edition,
     /// What the copy holds.
     pub preflight: Preflight,
 }
@@ -99,9 +101,10 @@ pub struct Pair {
 }
 
 impl LfwFolds {
-    /// Reads the copy at, below or above `folder`.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let images = Images::find(folder.as_ref())?;
+    /// Reads the copy at, below or above `folder`. Unless an `edition` is asked for, LFW-a is taken
+    /// if it is there.
+    pub fn open(folder: impl AsRef<Path>, edition: Option<Edition>) -> Result<Self, Error> {
+        let images = Images::find(folder.as_ref(), edition)?;
         let people = lists::people(&images.list("people.txt")?, &[])?;
         let fold_of: HashMap<_, _> =
             people.iter().map(|person| (&*person.name, person.fold)).collect();
@@ -124,6 +127,11 @@ impl LfwFolds {
             let same = person(first) == person(second);
             folds[fold_of[person(first)]].pairs.push(Pair { first, second, same });
         }
-        Ok(Self { samples: roster.samples, folds, preflight: roster.preflight })
+        Ok(Self {
+            samples: roster.samples,
+            folds,
+            edition: images.edition,
+            preflight: roster.preflight,
+        })
     }
 }

@@ -11,11 +11,11 @@ fn data(name: &str) -> PathBuf {
 #[test]
 #[ignore = "needs $GABORFACE_DATA"]
 fn the_open_databases_are_as_published() {
-    let folds = LfwFolds::open(data("lfw")).unwrap();
+    let folds = LfwFolds::open(data("lfw"), None).unwrap();
     assert!(
         folds.folds.iter().all(|fold| fold.pairs.iter().filter(|pair| pair.same).count() == 300)
     );
-    let open = LfwOpen::open(data("lfw")).unwrap();
+    let open = LfwOpen::open(data("lfw"), None).unwrap();
     assert_eq!(open.gallery.len(), 1_711);
     let (orl, yale) = (Orl::open(data("orl")).unwrap(), YaleB::open(data("yaleb")).unwrap());
     for preflight in [orl.preflight, yale.preflight, open.preflight, folds.preflight] {

@@ -4,7 +4,7 @@ use std::path::Path;
 use gaborface_io::{read_grey, save_rgb};
 use gaborface_preprocess::{Geometry, resize};
 use gaborface_protocol::crops::load;
-use gaborface_protocol::{FaceError, Framing, Sample};
+use gaborface_protocol::{FaceError, Framing, Reporter, Sample};
 use gaborface_synth::{Person, Shot};
 use gaborface_tensor::{Eyes, Image, Point, Size};
 use tempfile::TempDir;
@@ -19,7 +19,7 @@ fn photo(folder: &TempDir, seed: u64) -> Sample {
 }
 
 fn cached(samples: &[Sample], geometry: &Geometry, cache: &Path) -> (usize, Vec<Image<u8>>) {
-    let crops = load(samples, Framing::Eyes, geometry, Some(cache), &|_| ()).unwrap();
+    let crops = load(samples, Framing::Eyes, geometry, Some(cache), Reporter::default()).unwrap();
     (crops.cached, crops.images.into_iter().map(Result::unwrap).collect())
 }
 
@@ -34,9 +34,10 @@ fn a_bad_sample_fails_alone_and_by_name() {
         Sample { eyes: far_away, ..good.clone() },
         good,
     ];
-    let images = load(&samples, Framing::Eyes, &Geometry::TALL, Some(folder.path()), &|_| ())
-        .unwrap()
-        .images;
+    let images =
+        load(&samples, Framing::Eyes, &Geometry::TALL, Some(folder.path()), Reporter::default())
+            .unwrap()
+            .images;
     assert!(matches!(
         images[..],
         [Err(FaceError::File(_)), Err(FaceError::NoEyes(_)), Err(FaceError::Alignment(..)), Ok(_)]
@@ -48,9 +49,14 @@ fn a_bad_sample_fails_alone_and_by_name() {
             .all(|error| error.to_string().contains(".jpg: "))
     );
 
-    let whole =
-        load(&samples[1..2], Framing::WholeImage, &Geometry::TALL, Some(folder.path()), &|_| ())
-            .unwrap();
+    let whole = load(
+        &samples[1..2],
+        Framing::WholeImage,
+        &Geometry::TALL,
+        Some(folder.path()),
+        Reporter::default(),
+    )
+    .unwrap();
     let expected =
         resize(read_grey(&samples[1].path).unwrap().view(), Geometry::TALL.size).unwrap();
     assert_eq!(*whole.images[0].as_ref().unwrap(), expected);

@@ -1,4 +1,6 @@
-use gaborface::{Image, Matrix, Size};
+use std::ops::ControlFlow;
+
+use gaborface::{Image, Matrix, Progress, Size};
 use gaborface_protocol::{
     Error, Experiment, FaceError, Figure, Images, Metric, Options, Pairing, Protocol, Recogniser,
     Reporter, Result, Role, Run, Sample, Test, Trial, TrialData, TrialScores, in_chunks,
@@ -50,7 +52,7 @@ const GRADED: ByRule = ByRule(|probe, gallery| match probe {
 
 fn run(protocol: &Protocol, recogniser: &ByRule) -> Result<Run> {
     let mut experiment = Experiment::new(protocol, Options::default())?;
-    experiment.run(recogniser, &|_| ())?;
+    experiment.run(recogniser, None)?;
     Ok(experiment.finish()?.runs.remove(0))
 }
 
@@ -111,8 +113,8 @@ fn results_are_written_after_each_run_and_runs_of_one_name_stay_apart() {
         serde_json::from_slice(&std::fs::read(out.path().join("results.json")).unwrap()).unwrap()
     };
     let mut experiment = Experiment::new(&protocol, options).unwrap();
-    experiment.run(&GRADED, &|_| ()).unwrap();
-    experiment.run(&ByRule(|_, _| 0.0), &|_| ()).unwrap();
+    experiment.run(&GRADED, None).unwrap();
+    experiment.run(&ByRule(|_, _| 0.0), None).unwrap();
     assert_eq!(written()["complete"], false);
     assert_eq!(written()["runs"][1]["recipe"], "rule-2");
     // A tie is never a win.
@@ -120,6 +122,18 @@ fn results_are_written_after_each_run_and_runs_of_one_name_stay_apart() {
     assert!(out.path().join("scores/rule-2/all.mtx").exists());
     assert_eq!(experiment.finish().unwrap().to_json()["complete"], written()["complete"]);
     assert_eq!(written()["complete"], true);
+}
+
+#[test]
+fn a_watcher_can_stop_a_run() {
+    let protocol = protocol(&[Metric::Rank1], &[]);
+    let mut experiment = Experiment::new(&protocol, Options::default()).unwrap();
+    let watcher = |step: Progress| match step.stage {
+        "metrics" => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
+    let outcome = experiment.run(&GRADED, Some(&watcher));
+    assert!(matches!(outcome, Err(Error::Recipe(gaborface::Error::Interrupted))));
 }
 
 #[test]

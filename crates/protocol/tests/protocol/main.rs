@@ -2,3 +2,4 @@
 
 mod crops;
 mod experiments;
+mod portraits;

@@ -17,7 +17,8 @@ use super::*;
 /// The samples whose crop is not their face, upright.
 fn badly_cropped(samples: &[Sample]) -> Vec<&str> {
     let geometry = Geometry::SQUARE;
-    let crops = crops::load(samples, Framing::Eyes, &geometry, None, &|_| ()).unwrap().images;
+    let crops =
+        crops::load(samples, Framing::Eyes, &geometry, None, Default::default()).unwrap().images;
     let is_face = |sample: &Sample, crop: &Image<u8>| {
         let name = sample.path.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
         let face = portrait(name, geometry.size, geometry.eyes());

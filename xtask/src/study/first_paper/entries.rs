@@ -3,7 +3,6 @@
 use gaborface::Kernel;
 use gaborface::holistic::{Discriminant, Fusion};
 
-use crate::recipes;
 use crate::study::Study;
 use crate::study::variants::Set::{Gabor, Grey, Lbp};
 use crate::study::variants::{Set, Variant};
@@ -31,7 +30,8 @@ pub(super) fn entries(study: Study, base: &Variant) -> Vec<Entry> {
     match study {
         Study::Table1 => {
             let kpca = Discriminant::Kpca { kernel: Kernel::default() };
-            let methods = [recipes::lda(), Discriminant::Dcv {}, kpca, base.discriminant.clone()];
+            let methods =
+                [Discriminant::BASELINE_LDA, Discriminant::Dcv {}, kpca, base.discriminant.clone()];
             let row = |(sets, variant): &Entry| {
                 let entry =
                     |(name, method)| (format!("{sets}, {name}"), projected(variant, method));

@@ -40,7 +40,9 @@ pub(crate) struct Observations(RefCell<Vec<(Option<Selection>, Matrix)>>);
 impl Observations {
     pub fn add(&self, model: &Model, data: &TrialData<'_>) -> gaborface_protocol::Result<()> {
         let Some(parts) = model.curvature() else { return Ok(()) };
-        let scores = template_scores(model, data, &|_| (), |a, b| parts.scores_without_dct(a, b))?;
+        let scores = template_scores(model, data, Default::default(), |a, b| {
+            parts.scores_without_dct(a, b)
+        })?;
         self.0.borrow_mut().push((parts.selection().cloned(), data.with_failures(scores)?));
         Ok(())
     }
