@@ -19,12 +19,14 @@
 //! ```
 
 mod camera;
+mod degrade;
 mod person;
 mod render;
 mod shapes;
 mod shot;
 mod surface;
 
+pub use degrade::Degradation;
 pub use person::Person;
 pub use render::{CROP_EYES, CROP_SIZE};
 pub use shot::Shot;
