@@ -57,14 +57,31 @@ impl LdaParams {
         check_labels(labels, samples.rows())?;
         let count = self.components_for(labels).unwrap_or(usize::MAX).min(samples.rows() - 1);
         if count >= samples.cols() {
-            return self.fit_directly(samples, labels, samples.cols());
+            return self.fit_directly(samples, labels, samples.cols(), None);
         }
         let pca = PcaParams::new(Components::Count(count)).fit(samples)?;
         let scores = pca.transform(samples)?;
         // A PCA that only saves work must not change what the shrinkage means.
         let dimensions = if self.components.is_some() { scores.cols() } else { samples.cols() };
-        let Lda { projection, ratios } = self.fit_directly(scores.view(), labels, dimensions)?;
+        let Lda { projection, ratios } = self.fit_directly(scores.view(), labels, dimensions, None)?;
         Ok(Lda { projection: pca.projection().then(projection.basis())?, ratios })
+    }
+
+    /// [`fit`](Self::fit) with covariance tapering, and with no PCA: entry (i, j) of S_B is
+    /// multiplied by `taper(i, j)`, which must be a correlation matrix.
+    ///
+    /// Few classes give a noisy S_B of low rank. Damping the covariances of features that have
+    /// little to do with each other, such as distant parts of an image, cures both.
+    pub fn fit_tapered(
+        &self,
+        samples: MatrixView<'_>,
+        labels: &Labels,
+        taper: impl Fn(usize, usize) -> f64,
+    ) -> Result<Lda> {
+        self.check()?;
+        check_training(samples)?;
+        check_labels(labels, samples.rows())?;
+        self.fit_directly(samples, labels, samples.cols(), Some(&taper))
     }
 
     /// With S_W + ρ I = L Lᵀ, the directions are L⁻ᵀ times the eigenvectors of L⁻¹ S_B L⁻ᵀ.
@@ -73,6 +90,7 @@ impl LdaParams {
         samples: MatrixView<'_>,
         labels: &Labels,
         dimensions: usize,
+        taper: Option<&dyn Fn(usize, usize) -> f64>,
     ) -> Result<Lda> {
         let mean = mean_row(samples);
         let (class_means, deviations) = split_by_class(samples, labels);
@@ -85,6 +103,11 @@ impl LdaParams {
             return Err(SubspaceError::NoWithinClassVariation);
         }
         let mut between = between_classes(centred(class_means.view(), &mean)?, labels);
+        if let Some(taper) = taper {
+            for (i, row) in between.iter_rows_mut().enumerate() {
+                row.iter_mut().enumerate().for_each(|(j, entry)| *entry *= taper(i, j));
+            }
+        }
         for (between, within) in between.as_mut_slice().iter_mut().zip(within.as_slice()) {
             *between += self.between_prior * within;
         }
@@ -93,7 +116,11 @@ impl LdaParams {
         whitener.forward_rows(&mut between)?;
         between = between.view().transposed();
         whitener.forward_rows(&mut between)?;
-        let rank = if self.between_prior > 0.0 { labels.len() } else { labels.classes() } - 1;
+        let rank = match taper {
+            Some(_) => dimensions,
+            None if self.between_prior > 0.0 => labels.len() - 1,
+            None => labels.classes() - 1,
+        };
         let wanted = self.discriminants.map_or(Components::All, Components::Count);
         let Eigen { values: ratios, vectors: mut directions } =
             wanted.of(linalg::narrow(between.view()).view(), rank)?;

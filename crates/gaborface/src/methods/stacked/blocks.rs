@@ -1,7 +1,7 @@
 //! The first layer: one LDA for each block of one set of features.
 
 use gaborface_subspace::{LdaParams, linalg};
-use gaborface_tensor::{Labels, Matrix, Size, simd};
+use gaborface_tensor::{Labels, Matrix, Point, Size, simd};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -45,18 +45,25 @@ pub(super) struct BlockLayer {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Block {
     pub discriminants: Linear,
-    /// The root mean square length of the training faces' projections.
-    pub typical_length: f32,
+    /// A projection of this length or more is scaled to the length `weight`.
+    pub full_length: f32,
     pub weight: f32,
 }
 
+/// How the projections of blocks are scaled.
+#[derive(Clone, Copy)]
+pub(super) struct Scaling {
+    pub weight: f32,
+    /// The full length, as a share of the root mean square length on the training faces.
+    pub full_length_from: f32,
+}
+
 impl BlockLayer {
-    /// Gives the layer and each block's output for the training faces, in which a view of a block
-    /// has a length of at most `weight`.
+    /// Gives the layer and each block's output for the training faces.
     pub fn fit(
         layout: Layout,
         params: &LdaParams,
-        weight: f32,
+        Scaling { weight, full_length_from }: Scaling,
         extractor: &Extractor,
         set: &TrainingSet<'_>,
     ) -> Result<(Self, Vec<Matrix>)> {
@@ -71,14 +78,27 @@ impl BlockLayer {
             let discriminants = Linear::rounded(params.fit(samples.view(), &labels)?.projection())?;
             let projected = discriminants.apply(samples.view())?;
             let energy = simd::dot(projected.as_slice(), projected.as_slice());
-            let typical_length = (energy / labels.len() as f32).sqrt();
-            let block = Block { discriminants, typical_length, weight };
+            let full_length = full_length_from * (energy / labels.len() as f32).sqrt();
+            let block = Block { discriminants, full_length, weight };
             let output = views.add(&block, &projected);
             Ok((block, output))
         };
         let corners = layout.corners(extractor.regions());
         let (blocks, outputs) = corners.into_par_iter().map(fit).collect::<Result<_>>()?;
         Ok((Self { layout, blocks }, outputs))
+    }
+
+    /// For each output value, the middle of its block in a crop of `size`.
+    pub fn places(&self, grid: Size, size: Size) -> impl Iterator<Item = Point> {
+        let side = self.layout.block_size(grid);
+        let middle = |cell: usize, side: usize, cells: usize, pixels: usize| {
+            ((2 * cell + side) * pixels) as f32 / (2 * cells) as f32
+        };
+        self.blocks.iter().zip(self.layout.corners(grid)).flat_map(move |(block, (x, y))| {
+            let x = middle(x, side.width, grid.width, size.width);
+            let y = middle(y, side.height, grid.height, size.height);
+            std::iter::repeat_n(Point::new(x, y), block.discriminants.outputs())
+        })
     }
 
     pub fn check(&self, layout: Layout, extractor: &Extractor) -> Result<()> {
@@ -146,13 +166,13 @@ impl Views {
         block
     }
 
-    /// Adds the two projected views of each face. A long projection is cut to the typical length,
+    /// Adds the two projected views of each face. A long projection is cut to a fixed length,
     /// so that an occlusion cannot dominate. A short one stays short, since a block that is lost
     /// in shadow should say little. A face without these features gets zeros, which is the mean.
     fn add(&self, block: &Block, projected: &Matrix) -> Matrix {
         let mut sums = Matrix::zeros(self.faces, projected.cols());
         for (index, (view, weight)) in projected.iter_rows().zip(&self.weights).enumerate() {
-            let length = simd::dot(view, view).sqrt().max(block.typical_length);
+            let length = simd::dot(view, view).sqrt().max(block.full_length);
             let (scale, sums) =
                 (weight * block.weight / length, sums.row_mut(self.places[index / 2]));
             sums.iter_mut().zip(view).for_each(|(sum, value)| *sum += scale * value);

@@ -24,9 +24,9 @@ pub(crate) struct StackedFormat1 {
 impl StackedFormat1 {
     pub fn migrate(self) -> Result<StackedModel> {
         let exact = |lda: Lda| Linear::exact(lda.projection().clone());
-        let block = |(lda, typical_length, weight)| Block {
+        let block = |(lda, full_length, weight)| Block {
             discriminants: exact(lda),
-            typical_length,
+            full_length,
             weight,
         };
         let layer = |(side, step, blocks): Layer| BlockLayer {

@@ -15,6 +15,7 @@ mod format1;
 mod jitter;
 mod linear;
 mod model;
+mod taper;
 
 use gaborface_subspace::LdaParams;
 use gaborface_tensor::{Labels, Matrix};
@@ -22,13 +23,14 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use format1::StackedFormat1;
 pub(crate) use model::StackedModel;
+pub use taper::Taper;
 
 use super::method::{Fitted, Learner, TrainingSet};
 use crate::error::{Error, Result, require, require_within};
 use crate::limits::LONGEST_SIDE;
 use crate::memory;
 use crate::sources::{self, Extractor, Features, Input};
-use blocks::{BlockLayer, Layout};
+use blocks::{BlockLayer, Layout, Scaling};
 use cohort::Cohort;
 use linear::Linear;
 
@@ -49,6 +51,10 @@ pub struct Stacked {
     /// faces the camera. The yaw is known only with the recipe's `pose`.
     #[serde(default)]
     pub near_half: f32,
+    /// A block's projection is scaled to unit length if it has at least this share of the typical
+    /// length. The default is 1.
+    #[serde(default = "one")]
+    pub full_length_from: f32,
     /// The share of the training people who count as most like a face. Zero turns cohort
     /// normalisation off.
     pub cohort_share: f64,
@@ -65,9 +71,15 @@ pub struct Stacked {
     pub first_layer: LdaParams,
     /// The LDA over all blocks.
     pub second_layer: LdaParams,
+    /// If given, it applies to the second layer of a training set with over `fill_up_to` faces.
+    pub taper: Option<Taper>,
     /// The sets of features, which are maps unless they give another `kind`. Each has block
     /// classifiers of its own.
     pub maps: Vec<Features>,
+}
+
+fn one() -> f32 {
+    1.0
 }
 
 impl Learner for Stacked {
@@ -79,6 +91,8 @@ impl Learner for Stacked {
         require_within("block", self.block, 1..=LONGEST_SIDE)?;
         require_within("step", self.step, 1..=LONGEST_SIDE)?;
         require_within("near_half", self.near_half, 0.0..=100.0)?;
+        require_within("full_length_from", self.full_length_from, 0.01..=100.0)?;
+        self.taper.iter().try_for_each(Taper::check)?;
         require_within("cohort_share", self.cohort_share, 0.0..=1.0)?;
         require_within("small_set_shrinkage", self.small_set_shrinkage, 0.0..=1e6)?;
         require_within("small_set_weight", self.small_set_weight, 0.01..=1.0)?;
@@ -110,7 +124,8 @@ impl Learner for Stacked {
             first = (8.0 * faces * extractor.output_len() as f64 + fitting).max(first);
         }
         let held = 4.0 * (copies * input.size.area() as f64 + 2.0 * faces * joined);
-        Ok(held + first.max(memory::lda_bytes(faces, joined)))
+        let samples = if self.taper_for(real as usize).is_some() { faces.max(joined) } else { faces };
+        Ok(held + first.max(memory::lda_bytes(samples, joined)))
     }
 
     fn train(&self, input: Input, set: &TrainingSet<'_>) -> Result<Fitted<StackedModel>> {
@@ -129,13 +144,15 @@ impl Learner for Stacked {
         let shortfall = (1.0 - real as f32 / LARGE_SET).max(0.0);
         let plain_weight = 1.0 - shortfall * (1.0 - self.small_set_weight);
 
-        let (mut layers, mut outputs) = (Vec::new(), Vec::new());
+        let (mut layers, mut outputs, mut places) = (Vec::new(), Vec::new(), Vec::new());
         for (index, extractor) in self.all_extractors(input)?.iter().enumerate() {
             set.report("block classifiers", index, self.maps.len())?;
             let weight = if extractor.source.resists_lighting() { 1.0 } else { plain_weight };
+            let scaling = Scaling { weight, full_length_from: self.full_length_from };
             let (layer, output) =
-                BlockLayer::fit(self.layout(), &first_layer, weight, extractor, &filled)
+                BlockLayer::fit(self.layout(), &first_layer, scaling, extractor, &filled)
                     .map_err(|error| error.renumbered(|face| face % real))?;
+            places.extend(layer.places(extractor.regions(), input.size));
             layers.push(layer);
             outputs.extend(output);
         }
@@ -143,7 +160,12 @@ impl Learner for Stacked {
         set.report("second layer", 0, 1)?;
         let joined = Matrix::beside(&outputs)?;
         drop(outputs);
-        let second = self.second_layer.fit(joined.view(), &filled.labels)?;
+        let second = match self.taper_for(real) {
+            Some(taper) => {
+                self.second_layer.fit_tapered(joined.view(), &filled.labels, taper.between(&places))
+            }
+            None => self.second_layer.fit(joined.view(), &filled.labels),
+        }?;
         let second = Linear::rounded(second.projection())?;
         let vectors = second.apply(joined.view().slice_rows(0..real))?;
         let cohort = Cohort::fit(vectors, &set.labels, self.cohort_share)?;
@@ -158,6 +180,10 @@ impl Learner for Stacked {
 impl Stacked {
     fn all_extractors(&self, input: Input) -> Result<Vec<Extractor>> {
         sources::extractors("maps", &self.maps, Input { cell: self.cell, ..input })
+    }
+
+    fn taper_for(&self, faces: usize) -> Option<Taper> {
+        self.taper.filter(|_| faces > self.fill_up_to)
     }
 
     fn layout(&self) -> Layout {
