@@ -39,6 +39,8 @@ pub enum Command {
     FrgcExp4(Frgc),
     /// How often small galleries name a stranger, and their own people
     Strangers(crate::strangers::Options),
+    /// Train the built-in model, set its thresholds and write its card
+    GeneralModel(crate::general::Options),
     /// Time each stage against its fastest peer; needs Python, but no data
     Bench(crate::bench::Options),
 }

@@ -28,6 +28,7 @@ pub fn execute(cli: Cli) -> Result<String> {
         Command::Feret(options) => feret(&options),
         Command::FrgcExp4(options) => frgc(&options),
         Command::Bench(options) => crate::bench::run(&options),
+        Command::GeneralModel(options) => crate::general::build(&options),
         Command::Strangers(options) => crate::strangers::measure(&options),
     })
 }
@@ -52,10 +53,9 @@ fn lfw(
     given: &cli::Lfw,
     read: impl FnOnce(&Path, &protocols::lfw::Options) -> Result<Protocol>,
 ) -> Result<String> {
-    let beside_the_data = under_data("models/yunet_s_640_640.onnx").filter(|file| file.exists());
     let options = protocols::lfw::Options {
         edition: given.original.then_some(Edition::Original),
-        detector: given.detector.clone().or(beside_the_data),
+        detector: given.detector.clone(),
         cache: cache_folder(&given.cache),
     };
     open(&given.on_data, Database::Lfw, |folder| read(folder, &options))

@@ -4,6 +4,8 @@ pub mod bench;
 pub mod cli;
 pub mod commands;
 mod folders;
+mod general;
+mod kinds;
 pub mod peers;
 mod progress;
 mod protocols;

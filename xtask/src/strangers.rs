@@ -1,157 +1,220 @@
 //! How often a small gallery names a stranger, and how often it names its own people.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use gaborface::{Image, Labels, Recipe};
-use gaborface_datasets::{Orl, Sample, YaleB};
-use gaborface_io::Photos;
-use gaborface_protocol::{Framing, crops};
+use anyhow::Result;
+use gaborface::{Model, Recipe, TrainOptions};
+use gaborface_protocol::{Galleries, GalleryTrial, Named, People};
 use gaborface_report::{Cell, Table};
-use indicatif::ParallelProgressIterator;
-use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::folders::under_data;
+use crate::kinds::{self, CONDITIONS, Half, KINDS, Kinds, as_they_are, labelled};
+use crate::progress::Line;
 
-/// The galleries that are tried: people, and photos of each.
-const GALLERIES: [(usize, usize); 8] =
-    [(1, 3), (2, 3), (10, 3), (30, 3), (1, 8), (2, 8), (10, 8), (30, 8)];
+const PEOPLE: [usize; 4] = [1, 2, 10, 50];
+const PHOTOS_EACH: [usize; 3] = [1, 3, 8];
 
-/// The most probes of each kind in a draw. The galleries vary more than their probes do.
-const MOST_STRANGERS: usize = 100;
-const MOST_OWN: usize = 40;
+/// A mixed gallery holds this many news people, and this many of another kind.
+const MIXED: (usize, usize) = (100, 3);
+
+/// The rates that are tried beside the one asked for.
+const OTHER_RATES: [f64; 2] = [0.001, 0.1];
 
 /// The options of `strangers`.
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// The folder that holds orl, yaleb and photos/eyes.csv [default: $GABORFACE_DATA]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
-    /// A list of photos with names and eyes, in place of photos/eyes.csv
-    #[arg(long, value_name = "FILE")]
+    #[command(flatten)]
+    kinds: kinds::Options,
+    /// Try the built-in model on this folder of people or list, and on nothing else
+    #[arg(long, value_name = "FILE", conflicts_with = "only")]
     photos: Option<PathBuf>,
-    /// Leave out the first, third, ... person of each set, on whom `quick` was tuned
-    #[arg(long)]
-    untuned_people: bool,
-    /// Galleries to draw for each row
+    /// The parts to run [default: all]
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    only: Vec<Part>,
+    /// Galleries to draw for each cell; fewer of those that are large or have to learn
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..))]
     draws: u16,
     /// The false-alarm rate to aim at
     #[arg(long, value_name = "RATE", default_value_t = 0.01)]
     far: f64,
-    /// Print JSON instead of the table
+    /// Print JSON instead of the tables
     #[arg(long)]
     json: bool,
 }
 
-/// Each person's crops.
-type People = Vec<Vec<Image<u8>>>;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Part {
+    /// The built-in model on each kind, in galleries and in `verify`
+    BuiltIn,
+    /// The same on news photos that are blurred, darkened or given glasses
+    Degraded,
+    /// The same at other false-alarm rates
+    Rates,
+    /// Galleries of ready-made crops
+    Aligned,
+    /// Galleries that learn by themselves
+    Learn,
+    /// A few people of one kind among many of another
+    Mixed,
+    /// Models that were trained on another kind
+    Foreign,
+}
+
+/// The tables so far, and the same as JSON.
+struct Sheet<'a> {
+    options: &'a Options,
+    galleries: Table,
+    verdicts: Table,
+    rows: Vec<Value>,
+    pairs: Vec<Value>,
+}
 
 /// Draws the galleries, and returns the text to print.
 pub fn measure(options: &Options) -> Result<String> {
-    let recipe = Recipe::builtin("quick")?;
-    let data = options.data.clone().or_else(|| under_data("")).context(
-        "this needs real faces: give --data the folder that holds orl, yaleb and photos, or set \
-         $GABORFACE_DATA",
-    )?;
-    let list = options.photos.clone().unwrap_or_else(|| data.join("photos").join("eyes.csv"));
-    let sets = [
-        ("orl", Orl::open(data.join("orl"))?.samples, Framing::WholeImage),
-        ("yaleb", YaleB::open(data.join("yaleb"))?.samples, Framing::WholeImage),
-        ("photos", listed_photos(&list)?, Framing::Eyes),
-    ];
-    let header = ["Faces", "People", "Photos each", "Strangers named", "Own photos named"];
-    let (mut table, mut rows) =
-        (Table::new("Strangers and own photos, in per cent", header), Vec::new());
-    for (name, samples, framing) in sets {
-        let mut people = crop_people(&samples, framing, &recipe)?;
-        if options.untuned_people {
-            people = people.into_iter().skip(1).step_by(2).collect();
+    let (kinds, general) = (Kinds::open(&options.kinds)?, Some(gaborface_general::model()));
+    let mut sheet = Sheet::new(options);
+    if let Some(path) = &options.photos {
+        let people = as_they_are(&kinds.locate("photos", labelled(path)?)?);
+        sheet.add("built-in", "photos", &people, general)?;
+        return Ok(sheet.finish());
+    }
+    let wants = |part| options.only.is_empty() || options.only.contains(&part);
+    let detect = |kind| Ok((kind, as_they_are(&kinds.detected(kind, Half::Test)?)));
+    let sets: Vec<(&str, People)> = KINDS.into_iter().map(detect).collect::<Result<_>>()?;
+
+    for (kind, people) in sets.iter().filter(|_| wants(Part::BuiltIn)) {
+        sheet.add("built-in", kind, people, general)?;
+    }
+    if wants(Part::Degraded) {
+        let news = kinds.detected(KINDS[0], Half::Test)?;
+        for (condition, steps) in CONDITIONS {
+            let name = format!("{}, {condition}", KINDS[0]);
+            sheet.add("built-in", &name, &kinds.degraded(&name, &news, steps), general)?;
         }
-        let fewest_photos = people.iter().map(Vec::len).min().unwrap_or(0);
-        let possible =
-            |&&(count, each): &&(usize, usize)| count < people.len() && each < fewest_photos;
-        for &(count, each) in GALLERIES.iter().filter(possible) {
-            let draws = (0..options.draws).into_par_iter().progress_count(options.draws.into());
-            let draws = draws.map(|seed| draw(&recipe, &people, (count, each), options.far, seed));
-            let (strangers, own): (Vec<f64>, Vec<f64>) = draws.collect::<Result<_>>()?;
-            let [strangers, own] =
-                [strangers, own].map(|all| all.iter().sum::<f64>() / all.len() as f64);
-            let setting = [name.to_owned(), count.to_string(), each.to_string()].map(Cell::from);
-            table.row(setting.into_iter().chain([strangers, own].map(Cell::percent)));
-            rows.push(json!({
-                "faces": name, "people": count, "photos_each": each,
-                "strangers_named": strangers, "own_named": own,
+    }
+    if wants(Part::Rates) {
+        let trials = sets.iter().map(|(_, people)| GalleryTrial::new(people, None, general));
+        let trials = trials.collect::<Result<Vec<_>, _>>()?;
+        for rate in OTHER_RATES {
+            let model = format!("built-in, --far {rate}");
+            sheet.add_galleries([&model, "all kinds"], &trials, &PEOPLE[..3], (rate, 4))?;
+        }
+    }
+    // The last is no set of crops, but is what a mistaken --aligned would be given.
+    for kind in ["orl", "yaleb", "essex", "gatech"].into_iter().filter(|_| wants(Part::Aligned)) {
+        sheet.add("--aligned", kind, &kinds.whole(kind)?, None)?;
+    }
+    for (kind, people) in sets.iter().filter(|_| wants(Part::Learn)) {
+        sheet.add("--learn", kind, people, None)?;
+    }
+    for (kind, people) in sets[1..].iter().filter(|_| wants(Part::Mixed)) {
+        for (name, model, fewer) in [("built-in", general, 2), ("--learn", None, 12)] {
+            let trial = GalleryTrial::new(people, Some((&sets[0].1, MIXED.0)), model)?;
+            let faces = format!("{} {kind} among {} news people", MIXED.1, MIXED.0);
+            sheet.add_galleries([name, &faces], &[trial], &[MIXED.1], (options.far, fewer))?;
+        }
+    }
+    if wants(Part::Foreign) {
+        let news =
+            kinds.locate("photos", labelled(&kinds.data.join("photos").join("eyes.csv"))?)?;
+        let posed = kinds.detected("cfp", Half::Development)?;
+        for (recipe, source, photos) in
+            [("best", "80 news people", news), ("gabor-lbp", "cfp", posed)]
+        {
+            let People { portraits, labels } = as_they_are(&photos);
+            let calibrated = TrainOptions { calibrate: true, progress: None };
+            let model = Recipe::builtin(recipe)?.train_with(&portraits, &labels, calibrated)?;
+            for (kind, people) in &sets {
+                let trial = GalleryTrial::new(people, None, Some(&model))?;
+                let name = format!("{recipe} of {source}");
+                sheet.add_galleries([&name, kind], &[trial], &PEOPLE, (options.far, 2))?;
+            }
+        }
+    }
+    Ok(sheet.finish())
+}
+
+impl<'a> Sheet<'a> {
+    fn new(options: &'a Options) -> Self {
+        let sizes = PEOPLE.map(|people| format!("{people} people"));
+        let header = ["Model", "Faces", "Photos each"].map(String::from).into_iter().chain(sizes);
+        let title = "Strangers named / own photos named, in per cent";
+        let verdicts = ["Faces", "Same", "Different"];
+        Self {
+            options,
+            galleries: Table::new(title, header),
+            verdicts: Table::new(
+                "verify, of strangers' pairs / of one person's, in per cent",
+                verdicts,
+            ),
+            rows: Vec::new(),
+            pairs: Vec::new(),
+        }
+    }
+
+    fn add(
+        &mut self,
+        name: &str,
+        faces: &str,
+        people: &People,
+        model: Option<&Model>,
+    ) -> Result<()> {
+        let trial = GalleryTrial::new(people, None, model)?;
+        if let Some(found) = trial.verdicts(self.options.far)? {
+            self.verdicts.row([faces.into(), both(Some(found.same)), both(Some(found.different))]);
+            self.pairs.push(json!({
+                "faces": faces,
+                "strangers_same": found.same.strangers, "own_same": found.same.own,
+                "strangers_different": found.different.strangers, "own_different": found.different.own,
             }));
         }
+        let fewer = if model.is_some() { 1 } else { 4 };
+        self.add_galleries([name, faces], &[trial], &PEOPLE, (self.options.far, fewer))
     }
-    Ok(if options.json { format!("{}\n", json!({ "rows": rows })) } else { table.to_string() })
-}
 
-fn listed_photos(list: &Path) -> Result<Vec<Sample>> {
-    let Photos { entries, problems } = Photos::gather([list]);
-    problems.into_iter().next().map_or(Ok(()), Err)?;
-    let unlabelled = |entry: gaborface_io::Entry| {
-        anyhow::anyhow!("{}: {} has no label", list.display(), entry.path.display())
-    };
-    entries.into_iter().map(|entry| entry.try_into().map_err(unlabelled)).collect()
-}
-
-fn crop_people(samples: &[Sample], framing: Framing, recipe: &Recipe) -> Result<People> {
-    let labels = Labels::new(samples.iter().map(|sample| &sample.person));
-    let mut people = vec![Vec::new(); labels.classes()];
-    for (crop, &person) in crops::load(samples, framing, &recipe.crop, None, Default::default())?
-        .images
-        .into_iter()
-        .zip(labels.ids())
-    {
-        people[person].push(crop?);
-    }
-    Ok(people)
-}
-
-/// Enrols `count` random people with `each` random photos. Returns the share of other people's
-/// photos that get a name, and the share of the enrolled people's other photos that get theirs.
-fn draw(
-    recipe: &Recipe,
-    people: &People,
-    (count, each): (usize, usize),
-    far: f64,
-    seed: u16,
-) -> Result<(f64, f64)> {
-    let mut random = fastrand::Rng::with_seed(seed.into());
-    let mut order: Vec<usize> = (0..people.len()).collect();
-    random.shuffle(&mut order);
-    let (mut enrolled, mut own, mut strangers) = (Vec::new(), Vec::new(), Vec::new());
-    for (place, &person) in order.iter().enumerate() {
-        let mut photos: Vec<_> = people[person].iter().map(|photo| (person, photo)).collect();
-        random.shuffle(&mut photos);
-        if place < count {
-            own.extend(photos.split_off(each));
-            enrolled.extend(photos);
-        } else {
-            strangers.extend(photos);
+    /// The mean over `trials`, at a `rate`, with so many times `fewer` draws than usual. A size that
+    /// has no column goes in that of the next smaller.
+    fn add_galleries(
+        &mut self,
+        [model, faces]: [&str; 2],
+        trials: &[GalleryTrial<'_>],
+        sizes: &[usize],
+        (rate, fewer): (f64, usize),
+    ) -> Result<()> {
+        let line = Line::new(&format!("{model}, {faces}"));
+        for (done, photos_each) in PHOTOS_EACH.into_iter().enumerate() {
+            line.step("galleries", done, PHOTOS_EACH.len());
+            let mut cells = [None; PEOPLE.len()];
+            for &people in sizes {
+                let draws = usize::from(self.options.draws).div_ceil(fewer * people.div_ceil(15));
+                let galleries = Galleries { people, photos_each, draws, rate };
+                let all = trials.iter().map(|trial| trial.named(galleries));
+                let Some(all) = all.collect::<Result<Option<Vec<_>>, _>>()? else { continue };
+                let named = Named::mean(&all);
+                cells[PEOPLE.partition_point(|&column| column <= people) - 1] = Some(named);
+                self.rows.push(json!({
+                    "model": model, "faces": faces, "people": people, "photos_each": photos_each,
+                    "strangers_named": named.strangers, "own_named": named.own,
+                }));
+            }
+            let setting = [model, faces, &photos_each.to_string()].map(Cell::from);
+            self.galleries.row(setting.into_iter().chain(cells.map(both)));
         }
+        Ok(())
     }
 
-    let faces = || enrolled.iter().map(|&(_, photo)| photo);
-    let model = recipe.train(faces(), &Labels::new(enrolled.iter().map(|&(person, _)| person)))?;
-    let (gallery, threshold) =
-        (model.templates(faces())?, model.threshold(far, enrolled.len())?.score);
-    let mut share_named =
-        |probes: Vec<(usize, &Image<u8>)>, most, as_themselves: bool| -> Result<f64> {
-            let probes = random.choose_multiple(probes, most);
-            let scores = model
-                .scores(&model.templates(probes.iter().map(|&(_, photo)| photo))?, &gallery)?;
-            let is_named = |&(row, &(person, _)): &(&[f32], &(usize, _))| {
-                let best = row.iter().zip(&enrolled).max_by(|a, b| a.0.total_cmp(b.0));
-                best.is_some_and(|(&score, &(name, _))| {
-                    score >= threshold && (name == person) == as_themselves
-                })
-            };
-            Ok(scores.iter_rows().zip(&probes).filter(is_named).count() as f64
-                / probes.len() as f64)
-        };
-    Ok((share_named(strangers, MOST_STRANGERS, false)?, share_named(own, MOST_OWN, true)?))
+    fn finish(self) -> String {
+        if self.options.json {
+            return format!("{}\n", json!({"rows": self.rows, "verify": self.pairs}));
+        }
+        let verdicts =
+            if self.pairs.is_empty() { String::new() } else { format!("\n{}", self.verdicts) };
+        format!("{}{verdicts}", self.galleries)
+    }
+}
+
+/// Strangers, then one's own.
+pub(crate) fn both(named: Option<Named>) -> Cell {
+    let text = |named: Named| format!("{:.1} / {:.1}", 100.0 * named.strangers, 100.0 * named.own);
+    Cell::figure(named.map(text).unwrap_or_default())
 }

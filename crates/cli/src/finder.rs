@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use gaborface::Point;
+use gaborface::{Point, Route};
 use gaborface_io::{Entry, legible};
 use gaborface_photos::{Bounds, Cause, Finder, FoundFace, Notice, WEIGHTS_VARIABLE};
 use serde_json::{Value, json};
@@ -27,6 +27,11 @@ pub struct FinderArgs {
 }
 
 impl FinderArgs {
+    /// How the face of `entry` will be framed.
+    pub fn route(&self, entry: &Entry) -> Route {
+        if self.aligned && entry.eyes.is_none() { Route::WholeCrop } else { Route::Landmarks }
+    }
+
     /// Loads the detector only if one of `entries` needs it.
     pub fn finder(&self, entries: &[Entry], console: &Console) -> Result<Finder> {
         if self.aligned || entries.iter().all(|entry| entry.eyes.is_some()) {

@@ -18,7 +18,7 @@ use crate::console::Console;
 
 /// Puts names to the faces in your photos, and says "unknown" for strangers.
 ///
-/// It learns from your own photos, on the CPU. Only the finding of faces uses a neural network.
+/// It needs no recognition network, and runs on the CPU. Only the finding of faces uses a neural network.
 #[derive(Parser)]
 #[command(name = "gaborface", version, max_term_width = 100, after_help = EXAMPLES)]
 struct Cli {
@@ -36,7 +36,7 @@ Examples:
 
 Exit status:
   0  done; for verify, the same person
-  1  verify says different people
+  1  verify says different people, or is unsure
   2  something failed; in a batch, the other photos were still processed";
 
 fn main() -> ExitCode {

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gaborface::{Basis, Face, Labels, Model, Recipe, Threshold};
-use gaborface_gallery::{Portrait, SearchParams};
+use gaborface::{Basis, Model, Recipe, Route, SearchParams, Threshold, Verdict, Verification};
 
 use crate::console::Console;
+
+/// What `--model` calls the built-in model.
+const GENERAL: &str = "general";
 
 #[derive(clap::Args)]
 pub struct RateArgs {
@@ -22,7 +24,7 @@ pub struct RateArgs {
 
 #[derive(clap::Args)]
 pub struct ComparisonArgs {
-    /// A trained model; without one, the recipe `quick` is used untrained
+    /// A trained model, or `general` [default: the built-in one; with --aligned, `quick` untrained]
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,
     #[command(flatten)]
@@ -36,12 +38,33 @@ fn rate(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a rate above 0 and at most 0.5, such as 0.01 or 1%")
 }
 
+impl ComparisonArgs {
+    /// The model that was named, or the one that suits crops or photos.
+    pub fn model(&self, aligned: bool) -> Result<Model> {
+        let route = if aligned { Route::WholeCrop } else { Route::Landmarks };
+        self.model.as_deref().map_or_else(|| Ok(gaborface_general::untrained(route)?), load)
+    }
+}
+
+/// The model in a file or, if there is no file of its name, the built-in one.
+pub fn load(path: &Path) -> Result<Model> {
+    let is_general = path.as_os_str().eq_ignore_ascii_case(GENERAL) && !path.is_file();
+    Ok(if is_general { gaborface_general::model().clone() } else { Model::load(path)? })
+}
+
 /// The model in `file`, or else the recipe `quick` with nothing learned.
 pub fn model(file: Option<&Path>) -> Result<Model> {
-    Ok(match file {
-        Some(path) => Model::load(path)?,
-        None => Recipe::builtin("quick")?.train(Vec::<Face<'_>>::new(), &Labels::default())?,
-    })
+    file.map_or_else(|| Ok(Recipe::builtin("quick")?.untrained()?), load)
+}
+
+/// A model in a few words. A gallery's own `learns`.
+pub fn name(model: &Model, learns: bool) -> String {
+    let (recipe, people) = (&model.recipe().name, model.summary().people);
+    match (model.is_general(), learns) {
+        (_, true) => format!("`{recipe}`, learned from the people enrolled"),
+        (true, _) => format!("the built-in model ({:08x})", model.fingerprint()),
+        _ => format!("a model of the recipe `{recipe}`, trained on {people} people"),
+    }
 }
 
 pub fn is_calibrated(threshold: Threshold) -> bool {
@@ -58,34 +81,26 @@ pub fn describe(threshold: Threshold, far: f64) -> String {
     format!("{:.3} for {percent}% false alarms, {basis}", threshold.score)
 }
 
-/// Says how to read the scores that follow.
-pub fn announce(threshold: Threshold, far: f64, console: &Console) {
-    let threshold = describe(threshold, far);
+/// Says how to read a comparison, and how far to trust it.
+pub fn announce(found: &Verification, far: f64, console: &Console) {
+    let threshold = describe(found.threshold, far);
     console.note(format_args!("higher scores mean more alike; the threshold is {threshold}"));
-}
-
-/// The verdict on two faces.
-pub struct Comparison {
-    pub score: f32,
-    pub threshold: Threshold,
-}
-
-impl Comparison {
-    pub fn new(model: &Model, far: f64, first: &Portrait, second: &Portrait) -> Result<Self> {
-        let template =
-            |face: &Portrait| -> Result<_> { Ok(model.templates([&face.crop(model.recipe())?])?) };
-        let score = model.scores(&template(first)?, &template(second)?)?[(0, 0)];
-        Ok(Self { score, threshold: model.threshold(far, 1)? })
-    }
-
-    pub fn is_same(&self) -> bool {
-        self.score >= self.threshold.score
+    if !found.holds_on_any_kind {
+        console.note(LIKE_ITS_TRAINING);
     }
 }
 
-impl std::fmt::Display for Comparison {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let verdict = if self.is_same() { "same person" } else { "different people" };
-        write!(f, "{verdict}: score {:.3}, threshold {:.3}", self.score, self.threshold.score)
-    }
+pub const LIKE_ITS_TRAINING: &str = "that rate holds for photos like those that the model was trained on; on others it may be higher";
+
+pub fn verdict(found: &Verification) -> (&'static str, String) {
+    let (key, words) = match found.verdict {
+        Verdict::Same => ("same", "same person"),
+        Verdict::Different => ("different", "different people"),
+        Verdict::Unsure => ("unsure", "unsure"),
+    };
+    (key, format!("{words}: score {:.3}, threshold {:.3}", found.score, found.threshold.score))
 }
+
+/// Said of a model whose threshold not even a photo and its copy reach.
+pub const NAMES_NOBODY: &str = "this model was trained on too few people for this false-alarm rate: \
+    not even a photo and its copy would match; train on more people or with no --recipe, or raise --far";

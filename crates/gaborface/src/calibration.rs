@@ -6,6 +6,7 @@
 //! measured scores; their upper tail is then continued as an exponential, which falls more slowly
 //! than a Gaussian.
 
+use gaborface_tensor::{Labels, MatrixView};
 use serde::{Deserialize, Serialize};
 
 /// The most faces on either side of the pairs that are scored.
@@ -62,6 +63,13 @@ impl ImpostorScores {
         faces.iter().copied().step_by(faces.len().div_ceil(MOST_FACES).max(1)).collect()
     }
 
+    /// From the `scores` of some faces with each other.
+    pub fn among(scores: MatrixView<'_>, labels: &Labels) -> Self {
+        let ids = labels.ids();
+        let pairs = (0..ids.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+        Self(pairs.filter(|&(a, b)| ids[a] != ids[b]).map(|(a, b)| scores.row(a)[b]).collect())
+    }
+
     pub fn extend(&mut self, scores: impl IntoIterator<Item = f32>) {
         self.0.extend(scores);
     }
@@ -89,6 +97,10 @@ impl Calibration {
     pub fn threshold(&self, rate: f64) -> Threshold {
         let basis = Basis::Calibrated { people: self.people };
         Threshold { score: self.score_exceeded_with(rate) as f32, basis }
+    }
+
+    pub fn strictest(all: impl Iterator<Item = Self>) -> Option<Self> {
+        all.max_by(|a, b| a.score_exceeded_with(1e-3).total_cmp(&b.score_exceeded_with(1e-3)))
     }
 
     pub fn people(&self) -> usize {

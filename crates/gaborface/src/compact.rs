@@ -99,6 +99,19 @@ impl Compact {
         self.codes.row(face).iter().map(|&code| f32::from(code) * self.measures[face].1).collect()
     }
 
+    pub fn stats(&self, face: usize) -> CohortStats {
+        self.stats[face]
+    }
+
+    /// One template in this `direction`, with the mean of these templates' statistics.
+    pub fn pooled(&self, direction: &[f32]) -> Result<Self> {
+        let mean = |of: fn(CohortStats) -> f32| {
+            self.stats.iter().copied().map(of).sum::<f32>() / self.len() as f32
+        };
+        let stats = CohortStats::new(mean(CohortStats::mean), mean(CohortStats::deviation))?;
+        Ok(Self::quantise(MatrixView::from_row(direction))?.with_stats(vec![stats]))
+    }
+
     pub fn bytes_each(&self) -> usize {
         self.dimensions() + STATS_BYTES
     }

@@ -68,7 +68,7 @@ pub enum Error {
     },
     /// Training would not fit in this machine.
     #[error(
-        "training on {faces} faces needs about {:.1} GB but the limit here is {:.1} GB; \
+        "training on {faces} faces needs about {:.2} GB but the limit here is {:.2} GB; \
          train on fewer faces",
         *needed as f64 / 1e9,
         *available as f64 / 1e9
@@ -93,6 +93,9 @@ pub enum Error {
          calibration on at least {FEWEST_PEOPLE_TO_CALIBRATE} people, or use the recipe `quick`"
     )]
     NotCalibrated,
+    /// An index would be empty.
+    #[error("nobody is enrolled; give at least one face")]
+    NobodyEnrolled,
     /// A false-alarm rate is out of range.
     #[error("the false-alarm rate must be above 0 and at most 0.5, not {0}; 1% is 0.01")]
     Rate(f64),
@@ -210,6 +213,18 @@ pub enum Refusal {
     /// The same picture is enrolled under another name, and would merge the two identities.
     #[error("this picture is enrolled as {0:?} already; keep it under one name only")]
     OtherName(String),
+    /// The face has landmarks, and the enrolled ones were used whole.
+    #[error(
+        "the gallery's faces were enrolled as ready-made crops, which a face that is framed by its \
+         eyes would never match; give crops like those with --aligned, or start another gallery"
+    )]
+    CropsEnrolled,
+    /// The face is a crop to be used whole, and the enrolled ones have landmarks.
+    #[error(
+        "the gallery's faces were framed by their eyes, detected or given, which a ready-made crop \
+         would never match; leave out --aligned, or start another gallery"
+    )]
+    LandmarksEnrolled,
     /// The model could not be applied.
     #[error(transparent)]
     Model(Error),

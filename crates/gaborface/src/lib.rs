@@ -2,6 +2,7 @@
 //!
 //! A [`Recipe`] says how to crop a face, which features to take and how to learn from them.
 //! Training it gives a [`Model`], which turns faces into [`Templates`] and templates into scores.
+//! An [`Index`] names faces among enrolled people, and [`Model::verify`] compares two.
 //! A higher score always means more alike.
 //!
 //! | Built-in recipe | Method | For |
@@ -29,6 +30,8 @@
 //! A [`Face`] is a crop of the recipe's size, or any image with landmarks; a [`Portrait`] owns one.
 //! Work runs on rayon's current thread pool.
 
+mod adapting;
+mod agreement;
 mod calibration;
 mod compact;
 mod crop;
@@ -36,13 +39,16 @@ mod duplicates;
 mod error;
 mod face;
 mod file;
+mod general;
 mod held_out;
+mod index;
 mod limits;
 mod memory;
 mod methods;
 mod model;
 mod name;
 mod named;
+mod open_set;
 mod portrait;
 mod recipe;
 mod recipe_text;
@@ -52,6 +58,7 @@ mod stored;
 mod summary;
 mod templates;
 mod training;
+mod verify;
 
 pub use calibration::{Basis, Threshold};
 pub use crop::Crop;
@@ -63,11 +70,14 @@ pub use gaborface_subspace::{Components, Kernel};
 pub use gaborface_tensor::{
     Eyes, Image, ImageView, Labels, Landmarks, Matrix, MatrixView, Point, Progress, Size, Watcher,
 };
+pub use general::Kind;
+pub use index::{Candidate, Identification, Index, IndexBuilder, Route, SearchParams};
 pub use limits::{FEWEST_PEOPLE_TO_CALIBRATE, FORMAT_VERSION};
 pub use memory::available_memory;
 pub use methods::{Method, curvature, holistic, stacked, whitened};
 pub use model::Model;
 pub use name::normalised_name;
+pub use open_set::{OpenSetRule, Tail};
 pub use portrait::{Portrait, PortraitParts};
 pub use recipe::Recipe;
 pub use same_picture::Fingerprint;
@@ -75,3 +85,4 @@ pub use sources::{ColourFeatures, Extractor, Features, Filter, MapFeatures, Outs
 pub use summary::{Note, TrainingSummary};
 pub use templates::Templates;
 pub use training::TrainOptions;
+pub use verify::{Verdict, Verification};

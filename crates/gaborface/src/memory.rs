@@ -8,9 +8,19 @@ use crate::error::{Error, Result};
 /// A portrait of a large face, with its colour.
 const PORTRAIT_BYTES: f64 = 56e3;
 
+/// Each thread reserves address space for an arena of the allocator and for packing matrices: about
+/// twice this, of which [`available_memory`] counts half.
+const THREAD_BYTES: u64 = 80 << 20;
+
 pub(crate) fn check(faces: usize, needed: u64) -> Result<()> {
-    let available = available_memory();
+    let threads = if address_space().is_some() { rayon::current_num_threads() as u64 } else { 0 };
+    let available = available_memory().saturating_sub(threads * THREAD_BYTES);
     if needed > available { Err(Error::Memory { faces, needed, available }) } else { Ok(()) }
+}
+
+/// A model, and the features of the faces that it encodes at once.
+pub(crate) fn batch_bytes(faces: usize) -> f64 {
+    40e6 + 120e3 * faces.min(1024) as f64
 }
 
 /// A portrait, and its crop of this `size`.
@@ -20,12 +30,16 @@ pub(crate) fn face_bytes(size: Size) -> f64 {
 
 /// The bytes that this process may take. No limit if the platform does not say.
 pub fn available_memory() -> u64 {
+    // The program, stacks and the allocator take address space too.
+    address_space().map_or(u64::MAX, |cap| cap / 2).min(installed())
+}
+
+/// The cap that `ulimit -v` sets.
+fn address_space() -> Option<u64> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
-    if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
-        // The program, stacks and the allocator take address space too.
-        return (cap / 2).min(installed());
-    }
-    installed()
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(any(target_os = "linux", target_os = "macos")))]
+    None
 }
 
 /// The machine's bytes, or the container's if they are fewer.

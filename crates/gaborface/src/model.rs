@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gaborface_tensor::Matrix;
+use gaborface_tensor::{Matrix, simd};
 
 use crate::calibration::Threshold;
 use crate::crop::{Crop, Cropper};
@@ -11,10 +11,11 @@ use crate::face::Face;
 use crate::methods::Learned;
 use crate::methods::curvature::CurvatureModel;
 use crate::methods::method::Encoder;
+use crate::open_set::{Evidence, Likeness, OpenSetRule, TransferRule, rate_of_each};
 use crate::recipe::Recipe;
 use crate::sources::Extractor;
 use crate::stored::Stored;
-use crate::summary::TrainingSummary;
+use crate::summary::{Note, TrainingSummary};
 use crate::templates::{Rows, Templates};
 
 /// The most faces whose features are held at once, and the most values in one set of those.
@@ -36,6 +37,10 @@ impl Model {
         let extractors = recipe.method.extractors(recipe.input(), &stored.learned)?;
         let model = Self { cropper: recipe.cropper()?, recipe, stored: stored.into(), extractors };
         require(model.dimensions() > 0, "nothing was learned for it")?;
+        require(
+            model.stored.rule.is_none_or(|rule| rule.is_finite()),
+            "its thresholds are not numbers",
+        )?;
         Ok(model)
     }
 
@@ -118,14 +123,58 @@ impl Model {
 
     /// The score at or above which two faces count as one person, set so that a stranger passes
     /// it with probability `false_alarm_rate` against any of `gallery_faces` faces.
+    ///
+    /// It holds for photos like those that the model was calibrated on. An [`Index`](crate::Index)
+    /// sets thresholds that hold on any.
     pub fn threshold(&self, false_alarm_rate: f64, gallery_faces: usize) -> Result<Threshold> {
         if !(false_alarm_rate > 0.0 && false_alarm_rate <= 0.5) {
             return Err(Error::Rate(false_alarm_rate));
         }
-        let pair_rate = -((-false_alarm_rate).ln_1p() / gallery_faces.max(1) as f64).exp_m1();
+        let pair_rate = rate_of_each(false_alarm_rate, gallery_faces);
         let (measured, people) = (self.stored.calibration.as_ref(), self.summary().people);
         let threshold = self.recipe.method.learner().threshold(measured, people, pair_rate);
         threshold.filter(|threshold| threshold.score.is_finite()).ok_or(Error::NotCalibrated)
+    }
+
+    /// A checksum of what it learned from. Models that share it make the same templates.
+    pub fn fingerprint(&self) -> u32 {
+        self.stored.fingerprint
+    }
+
+    /// Whether it is a general model, as the built-in one is, and was not adapted to anyone's photos.
+    pub fn is_general(&self) -> bool {
+        self.stored.rule.is_some() && !self.summary().notes.iter().any(Note::is_adaptation)
+    }
+
+    /// The constants of its thresholds, if it was tried on several kinds of photo.
+    pub fn open_set_rule(&self) -> Option<&OpenSetRule> {
+        self.stored.rule.as_ref()
+    }
+
+    pub(crate) fn transfer_rule(&self, reach: f32) -> TransferRule {
+        self.recipe.method.learner().transfer_rule(reach)
+    }
+
+    /// How like one person each probe is, and the place of the nearest of the person's `photos`.
+    pub(crate) fn evidence(
+        &self,
+        probes: &Templates,
+        photos: &Templates,
+        pooled: Option<&Templates>,
+    ) -> Result<Vec<(usize, Evidence)>> {
+        let (scores, (centroid, consistency)) = (self.scores(probes, photos)?, photos.centroid());
+        let pooled = pooled.map(|pooled| self.scores(probes, pooled)).transpose()?;
+        let evidence = |(probe, scores): (usize, &[f32])| {
+            let place = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
+            let (place, direction) = (place.unwrap_or(0), probes.direction(probe));
+            let cosine = |other: &[f32]| simd::dot(&direction, other);
+            let nearest =
+                Likeness { cosine: cosine(&photos.direction(place)), score: scores[place] };
+            let score = pooled.as_ref().map_or(nearest.score, |scores| scores[(probe, 0)]);
+            let pooled = Likeness { cosine: cosine(&centroid), score };
+            (place, Evidence { pooled, nearest, consistency, others: 0.0 })
+        };
+        Ok(scores.iter_rows().enumerate().map(evidence).collect())
     }
 
     pub(crate) fn encoder(&self) -> &dyn Encoder {

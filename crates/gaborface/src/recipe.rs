@@ -69,7 +69,9 @@ impl Recipe {
         self.check()?;
         let (faces, people) = (labels.len() as f64, labels.classes() as f64);
         let learning = self.method.learner().training_bytes(self.input(), faces, people)?;
-        Ok((learning + faces * memory::face_bytes(self.crop.size)) as u64)
+        Ok((learning
+            + memory::batch_bytes(labels.len())
+            + faces * memory::face_bytes(self.crop.size)) as u64)
     }
 
     /// The face as this recipe's features see it: aligned by its landmarks, turned to the front if

@@ -37,13 +37,15 @@ fn lower_words(value: &mut Spanned<DeValue<'_>>) {
     }
 }
 
-/// A set under `maps` need not say that it is of that kind.
+/// A set under `maps` that has a `filter` need not say that it is of that kind.
 fn name_the_kind_of_maps(method: &mut Spanned<DeValue<'_>>) -> Option<()> {
     let DeValue::Table(settings) = method.get_mut() else { return None };
     let DeValue::Array(sets) = settings.get_mut("maps")?.get_mut() else { return None };
     for set in sets.iter_mut() {
         let span = set.span();
-        if let DeValue::Table(set) = set.get_mut() {
+        if let DeValue::Table(set) = set.get_mut()
+            && set.contains_key("filter")
+        {
             let maps = Spanned::new(span.clone(), DeValue::String("maps".into()));
             set.entry(Spanned::new(span, "kind".into())).or_insert(maps);
         }

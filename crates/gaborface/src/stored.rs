@@ -10,12 +10,14 @@ use crate::methods::curvature::CurvatureModel;
 use crate::methods::holistic::HolisticModel;
 use crate::methods::stacked::StackedFormat1;
 use crate::methods::whitened::WhitenedModel;
+use crate::open_set::OpenSetRule;
 use crate::summary::TrainingSummary;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Stored {
     /// A checksum of what was learned from, which tells one model's templates from another's.
     pub fingerprint: u32,
+    pub rule: Option<OpenSetRule>,
     pub summary: TrainingSummary,
     pub calibration: Option<Calibration>,
     pub learned: Learned,
@@ -46,6 +48,6 @@ impl Format1 {
             LearnedFormat1::Stacked(model) => Learned::Stacked(model.migrate()?),
             LearnedFormat1::Whitened(model) => Learned::Whitened(model),
         };
-        Ok(Stored { fingerprint: checksum, summary, calibration, learned })
+        Ok(Stored { fingerprint: checksum, rule: None, summary, calibration, learned })
     }
 }

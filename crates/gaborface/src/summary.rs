@@ -31,6 +31,17 @@ pub enum Note {
     WaveletsChosen(Vec<(f64, f64)>),
     /// There were too few people for SFFS, LLR and PLSR, so these wavelets' scores are summed.
     SumRule(Vec<(f64, f64)>),
+    /// A general model was [adapted](crate::Model::adapted) to the training faces.
+    Adapted {
+        /// Whether its directions changed, and not only its calibration.
+        whitened: bool,
+    },
+}
+
+impl Note {
+    pub(crate) fn is_adaptation(&self) -> bool {
+        matches!(self, Self::Adapted { .. })
+    }
 }
 
 impl fmt::Display for Note {
@@ -48,6 +59,12 @@ impl fmt::Display for Note {
             Self::KernelAssumed(kernel) => write!(f, "too few people to choose a kernel: {kernel}"),
             Self::WaveletsChosen(wavelets) => {
                 write!(f, "wavelets chosen on held-out people: {}", list(wavelets))
+            }
+            Self::Adapted { whitened: true } => {
+                write!(f, "a general model, adapted to these photos and calibrated on them")
+            }
+            Self::Adapted { whitened: false } => {
+                write!(f, "a general model, calibrated on these photos; adapting it did not help")
             }
             Self::SumRule(wavelets) => {
                 write!(f, "too few people for SFFS, LLR and PLSR: sum rule over {}", list(wavelets))

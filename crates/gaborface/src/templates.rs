@@ -1,4 +1,4 @@
-use gaborface_tensor::{Matrix, MatrixView};
+use gaborface_tensor::{Matrix, MatrixView, simd};
 
 use crate::compact::Compact;
 use crate::error::{Error, Result};
@@ -67,6 +67,42 @@ impl Templates {
             }
             Rows::Compact(rows) => rows.to_bytes(face),
         }
+    }
+
+    /// A face's values, scaled to unit length.
+    pub(crate) fn direction(&self, face: usize) -> Vec<f32> {
+        let mut values = self.values(face);
+        simd::normalise(&mut values);
+        values
+    }
+
+    pub(crate) fn directions(&self) -> Result<Matrix> {
+        Ok(Matrix::from_rows((0..self.len()).map(|face| self.direction(face)))?)
+    }
+
+    /// The mean of the directions, and their mean cosine with each other, which for one is 1. There
+    /// must be a face.
+    pub(crate) fn centroid(&self) -> (Vec<f32>, f32) {
+        let (mut sum, count) = (self.direction(0), self.len() as f32);
+        for face in 1..self.len() {
+            sum.iter_mut().zip(self.direction(face)).for_each(|(sum, value)| *sum += value);
+        }
+        let pairs = (simd::dot(&sum, &sum) - count) / (count * (count - 1.0));
+        sum.iter_mut().for_each(|sum| *sum /= count);
+        (sum, if self.len() > 1 { pairs.min(1f32.next_down()) } else { 1.0 })
+    }
+
+    /// The one template of a person who has these, and their centroid. Only compact templates are
+    /// pooled.
+    pub(crate) fn pooled(&self) -> Result<(Self, Vec<f32>)> {
+        let (centroid, _) = self.centroid();
+        let pooled = match &self.rows {
+            Rows::Compact(rows) if rows.len() > 1 => {
+                Self { rows: Rows::Compact(rows.pooled(&centroid)?), ..*self }
+            }
+            _ => self.select(&[0]),
+        };
+        Ok((pooled, centroid))
     }
 
     pub(crate) fn of_model(&self, fingerprint: u32) -> Result<&Rows> {

@@ -54,6 +54,21 @@ impl Recipe {
         })
     }
 
+    /// The model that has learned from no faces. Only the whitened method gives one.
+    pub fn untrained(&self) -> Result<Model> {
+        self.train(Vec::<Face<'_>>::new(), &Labels::default())
+    }
+
+    /// Checks that a model of so many `people` can be calibrated, and so decide who is who.
+    pub fn check_people_to_calibrate(&self, people: usize) -> Result<()> {
+        let needed =
+            if self.method.learner().calibrates_itself() { 1 } else { FEWEST_PEOPLE_TO_CALIBRATE };
+        if people < needed {
+            return Err(Error::TooFewPeople { recipe: self.name.clone(), needed, found: people });
+        }
+        Ok(())
+    }
+
     /// Crops `faces`, leaves out copies, and has `fit` learn from the rest.
     pub(crate) fn learn(
         &self,
@@ -89,7 +104,7 @@ impl Recipe {
         let (faces, people) = (set.labels.len(), set.labels.classes());
         let summary = TrainingSummary { faces, people, notes: note.into_iter().collect() };
         let fingerprint = fingerprint(self.to_toml()?.as_bytes(), set);
-        Ok(Stored { fingerprint, summary, calibration, learned })
+        Ok(Stored { fingerprint, rule: None, summary, calibration, learned })
     }
 
     /// Trains without a quarter of the people, who then play the strangers: against each other,
@@ -110,18 +125,15 @@ impl Recipe {
         let (strangers, known) =
             (ImpostorScores::thinned(&held_out), ImpostorScores::thinned(&kept));
         let (probes, labels) = (templates(&strangers)?, set.labels.select(&strangers));
-        let (people, ids) = (labels.classes(), labels.ids());
+        let people = labels.classes();
 
-        let among = model.scores(&probes, &probes)?;
-        let pairs = (0..ids.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let among = pairs.filter(|&(a, b)| ids[a] != ids[b]).map(|pair| among[pair]).collect();
+        let among = ImpostorScores::among(model.scores(&probes, &probes)?.view(), &labels);
         let against_known = model.scores(&probes, &templates(&known)?)?.into_vec();
         let both = [
-            ImpostorScores(among).into_calibration(people, people * (people - 1) / 2),
+            among.into_calibration(people, people * (people - 1) / 2),
             ImpostorScores(against_known).into_calibration(people, people * rest.labels.classes()),
         ];
-        let strictness = |calibration: &Calibration| calibration.score_exceeded_with(1e-3);
-        Ok(both.into_iter().flatten().max_by(|a, b| strictness(a).total_cmp(&strictness(b))))
+        Ok(Calibration::strictest(both.into_iter().flatten()))
     }
 }
 

@@ -6,7 +6,7 @@ use gaborface::{Fingerprint, Portrait};
 use gaborface_tensor::simd::{self, vectorised};
 use rusqlite::Connection;
 
-use crate::Step;
+use crate::error::Step;
 use crate::rows::{self, FaceId, Record};
 
 /// The most portraits that are read for one picture.

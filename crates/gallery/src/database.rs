@@ -10,11 +10,10 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use crate::error::{Cause, Step};
+use crate::schema::{self, SCHEMA_VERSION};
 use crate::watcher::Watcher;
-use crate::{Cause, Step, learning};
-
-/// The version of the gallery's schema that this build writes and reads.
-pub const SCHEMA_VERSION: i32 = 1;
+use crate::{learning, rows};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"GbFc");
 
@@ -68,10 +67,10 @@ fn initialise(connection: &mut Connection, path: &Path) -> Step<()> {
     }
     #[cfg(unix)]
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(OWNER_ONLY))?;
-    transaction.execute_batch(include_str!("schema.sql"))?;
+    schema::create(&transaction)?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-    transaction.pragma_update(None, "user_version", SCHEMA_VERSION)?;
     learning::relearn(&transaction, &|_| Ok(()))?;
+    rows::mark_provisional(&transaction)?;
     Ok(transaction.commit()?)
 }
 
@@ -81,7 +80,7 @@ fn checked(connection: Connection, path: &Path) -> Step<Connection> {
         return Err(if is_empty { Cause::Missing } else { Cause::NotAGallery });
     }
     match setting(&connection, "user_version")? {
-        SCHEMA_VERSION => Ok(connection),
+        1..=SCHEMA_VERSION => Ok(connection),
         found if found > SCHEMA_VERSION => Err(Cause::LaterVersion { found }),
         _ => Err(Cause::Damaged("it has no schema version".into())),
     }

@@ -3,15 +3,15 @@
 
 use std::collections::HashSet;
 
-use gaborface::{Model, Progress, Recipe};
-use rusqlite::Connection;
+use gaborface::{Model, Portrait, Progress, Recipe, Refusal, Route, SearchParams, normalised_name};
+use rusqlite::{Connection, OptionalExtension};
 
 use crate::copies::Copies;
-use crate::gallery::Watch;
+use crate::error::{Cause, Error, Step};
+use crate::gallery::Gallery;
+use crate::learning;
 use crate::rows::{self, FaceId};
-use crate::{
-    Cause, Error, Gallery, Portrait, Refusal, SearchParams, Step, learning, normalised_name,
-};
+use crate::watcher::Watch;
 
 /// What became of a face that was not refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,12 +25,14 @@ pub enum Enrolled {
 /// Which model a gallery is to use from now on.
 #[derive(Debug, Clone, Copy, Default)]
 pub enum ModelChoice<'a> {
-    /// Whichever it uses now. A new gallery learns.
+    /// Whichever it uses now. A new gallery takes the built-in model if its first face has
+    /// landmarks and the feature `general` is on, and otherwise learns.
     #[default]
     Keep,
     /// The recipe `quick`, learned from whoever is enrolled, starting afresh now.
     Learn,
-    /// This one, as it is. It must be calibrated.
+    /// This one, as it is. It must be calibrated. If that was on few people, see
+    /// [`Index::names_its_own_photos`](gaborface::Index::names_its_own_photos).
     Trained(&'a Model),
 }
 
@@ -69,32 +71,40 @@ impl Gallery {
             gather(&self.connection, faces)
         };
         let arrivals = prepare().map_err(|cause| cause.at(&self.path))?;
-        self.change(|db, watch| match choice {
-            ModelChoice::Keep => {
-                let model = rows::model(db)?;
-                let (outcomes, added) = admit(db, model.recipe(), arrivals, watch)?;
-                if !added.is_empty() && learning::is_due(db)? {
-                    learning::relearn(db, watch)?;
-                } else {
-                    learning::make_templates(db, &model, added, &HashSet::new(), watch)?;
-                }
-                Ok(outcomes)
+        self.change(|db, watch| {
+            let built_in = default_model(db)?.filter(|_| matches!(choice, ModelChoice::Keep));
+            let choice = built_in.map_or(choice, ModelChoice::Trained);
+            let model = match choice {
+                ModelChoice::Keep => rows::model(db)?,
+                ModelChoice::Learn => Recipe::builtin("quick")?.untrained()?,
+                ModelChoice::Trained(model) => model.clone(),
+            };
+            let (outcomes, added) = admit(db, &model, arrivals, watch)?;
+            let is_done = match choice {
+                ModelChoice::Trained(model) => learning::adopt(db, model, watch)?,
+                ModelChoice::Keep if added.is_empty() || !learning::is_due(db)? => false,
+                _ => learning::relearn(db, watch).map(|()| true)?,
+            };
+            if !is_done {
+                learning::make_templates(db, &model, added, &HashSet::new(), watch)?;
             }
-            ModelChoice::Learn => {
-                let (outcomes, _) = admit(db, &Recipe::builtin("quick")?, arrivals, watch)?;
-                learning::relearn(db, watch)?;
-                Ok(outcomes)
-            }
-            ModelChoice::Trained(model) => {
-                let (outcomes, added) = admit(db, model.recipe(), arrivals, watch)?;
-                if !learning::adopt(db, model, watch)? {
-                    learning::make_templates(db, model, added, &HashSet::new(), watch)?;
-                }
-                Ok(outcomes)
-            }
+            Ok(outcomes)
         })
     }
 }
+
+/// The built-in model, if the gallery has none of its own yet and the first arrival suits it.
+fn default_model(db: &Connection) -> Step<Option<&'static Model>> {
+    let first = "SELECT eyes IS NOT NULL FROM temp.arrivals ORDER BY rowid LIMIT 1";
+    let has_landmarks = db.query_row(first, [], |row| row.get(0)).optional()? == Some(true);
+    let is_wanted = has_landmarks && rows::is_provisional(db)?;
+    Ok(BUILT_IN.filter(|_| is_wanted).map(|model| model()))
+}
+
+#[cfg(feature = "general")]
+const BUILT_IN: Option<fn() -> &'static Model> = Some(gaborface_general::model);
+#[cfg(not(feature = "general"))]
+const BUILT_IN: Option<fn() -> &'static Model> = None;
 
 /// Fills the table `arrivals`, and returns the name for each of its rows.
 fn gather(
@@ -103,9 +113,9 @@ fn gather(
 ) -> Step<Vec<String>> {
     db.execute_batch(
         "DROP TABLE IF EXISTS temp.arrivals;
-         CREATE TEMP TABLE arrivals (width, height, eyes, checksum, pixels)",
+         CREATE TEMP TABLE arrivals (width, height, eyes, checksum, pixels, details)",
     )?;
-    let mut insert = db.prepare("INSERT INTO temp.arrivals VALUES (?, ?, ?, ?, ?)")?;
+    let mut insert = db.prepare("INSERT INTO temp.arrivals VALUES (?, ?, ?, ?, ?, ?)")?;
     let mut names = Vec::new();
     for (name, portrait) in faces {
         insert.execute(rows::portrait_columns(&portrait))?;
@@ -117,18 +127,21 @@ fn gather(
 /// Moves the arrivals that are usable and new into the gallery, as yet without templates.
 fn admit(
     db: &Connection,
-    recipe: &Recipe,
+    model: &Model,
     names: Vec<String>,
     watch: Watch<'_>,
 ) -> Step<(Outcomes, Vec<(FaceId, String)>)> {
     let (mut copies, mut outcomes, mut added) = (Copies::load(db)?, Vec::new(), Vec::new());
+    let mut routes = rows::routes(db)?;
     let mut arrivals = db.prepare("SELECT * FROM temp.arrivals ORDER BY rowid")?;
     for (name, portrait) in names.iter().zip(arrivals.query_and_then([], rows::read_portrait)?) {
         watch(Progress { stage: "storing", done: outcomes.len(), total: names.len() })?;
         let portrait = portrait?;
-        let usable = portrait
-            .crop(recipe)
-            .and_then(|_| Ok((normalised_name(name)?, portrait.fingerprint()?)));
+        let route = Route::of(&portrait);
+        let usable = route.check_among(&routes).and_then(|()| {
+            model.crop(&portrait)?;
+            Ok((normalised_name(name)?, portrait.fingerprint()?))
+        });
         outcomes.push(match usable {
             Err(refusal) => Err(refusal),
             Ok((name, fingerprint)) => match copies.owner(db, &portrait, fingerprint)? {
@@ -136,6 +149,7 @@ fn admit(
                 Some(owner) => Err(Refusal::OtherName(owner)),
                 None => {
                     let face = rows::add_face(db, &name, &portrait, fingerprint)?;
+                    routes.extend(routes.is_empty().then_some(route));
                     copies.add(face, fingerprint);
                     added.push((face, name));
                     Ok(Enrolled::Added)

@@ -3,6 +3,11 @@ use std::path::{Path, PathBuf};
 use gaborface::{FileProblem, Refusal};
 use rusqlite::ErrorCode;
 
+use crate::schema::SCHEMA_VERSION;
+
+/// The outcome of a step on a gallery, before the file's name is added to its error.
+pub(crate) type Step<T> = Result<T, Cause>;
+
 /// A gallery could not be read or changed.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", .path.display())]
@@ -25,9 +30,8 @@ pub enum Cause {
     NotAGallery,
     /// The gallery is in a schema of the future.
     #[error(
-        "this gallery has schema version {found}, but this gaborface reads up to version {}; \
-         upgrade gaborface",
-        crate::SCHEMA_VERSION
+        "this gallery has schema version {found}, but this gaborface reads up to version \
+         {SCHEMA_VERSION}; upgrade gaborface"
     )]
     LaterVersion {
         /// The version in the file.
@@ -50,6 +54,12 @@ pub enum Cause {
          limit); train it on fewer photos, or with the recipe `best` or `quick`"
     )]
     ModelTooLarge(u64),
+    /// The model's crop takes in more than the gallery has kept of its faces.
+    #[error(
+        "this model's crop is larger than what the gallery keeps of each face; enrol the photos \
+         into a new gallery with that model"
+    )]
+    CropTooLarge,
     /// There is nobody to search among.
     #[error("nobody is enrolled; add people with `gaborface enroll`")]
     Empty,
@@ -111,6 +121,8 @@ impl From<gaborface::Error> for Cause {
                 problem: FileProblem::Damaged(_) | FileProblem::NotAModel,
                 ..
             } => Self::Damaged("its model is altered".into()),
+            gaborface::Error::NobodyEnrolled => Self::Empty,
+            gaborface::Error::Interrupted => Self::Interrupted,
             other => Self::Model(other),
         }
     }

@@ -3,15 +3,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, slice};
 
-use gaborface::{Model, Progress};
+use gaborface::{Model, Progress, normalised_name};
 use rusqlite::{Connection, TransactionBehavior};
 
+use crate::error::{Cause, Error, Step};
 use crate::rows::{self, Record};
-use crate::watcher::Watcher;
-use crate::{Cause, Error, Step, database, learning, normalised_name};
-
-/// Reports progress, and fails if the change is to be abandoned.
-pub(crate) type Watch<'a> = &'a dyn Fn(Progress) -> Step<()>;
+use crate::watcher::{Watch, Watcher};
+use crate::{database, learning, schema};
 
 /// A gallery's file, open.
 pub struct Gallery {
@@ -149,7 +147,7 @@ impl Gallery {
             for record in &records {
                 db.execute("DELETE FROM faces WHERE id = ?", [record.face])?;
             }
-            if records.iter().any(|record| record.taught) || learning::is_due(db)? {
+            if records.iter().any(|record| record.is_learned) || learning::is_due(db)? {
                 learning::relearn(db, watch)?;
             }
             Ok(records.len())
@@ -172,10 +170,12 @@ impl Gallery {
         &mut self,
         edit: impl FnOnce(&Connection, Watch<'_>) -> Step<T>,
     ) -> Result<T, Error> {
-        let watch = |progress| self.watcher.report(progress);
+        let watcher = &self.watcher;
+        let watch = |progress| watcher.report(progress);
         let run = || -> Step<T> {
             let db = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             watch(Progress { stage: "starting", done: 0, total: 1 })?;
+            schema::migrate(&db)?;
             let value = edit(&db, &watch)?;
             watch(Progress { stage: "saving", done: 0, total: 1 })?;
             db.commit()?;

@@ -1,14 +1,16 @@
 //! Keeping the model and the templates in step with who is enrolled.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 
-use gaborface::{Image, Labels, Model, Progress, Recipe};
-use rayon::prelude::*;
+use gaborface::{
+    Index, IndexBuilder, Labels, Model, Portrait, Progress, Recipe, SearchParams, TrainOptions,
+};
 use rusqlite::Connection;
 
-use crate::gallery::Watch;
+use crate::error::{Cause, Step};
 use crate::rows::{self, FaceId, Record};
-use crate::{Portrait, Step};
+use crate::watcher::Watch;
 
 /// Up to this many faces, every change is learned from.
 const SMALL: u32 = 300;
@@ -38,12 +40,14 @@ pub(crate) fn relearn(db: &Connection, watch: Watch<'_>) -> Step<()> {
     let faces = rows::names(db)?;
     let labels = Labels::new(faces.iter().map(|(_, name)| name));
     let chosen = sample(&labels, SAMPLE);
-    let teachers: Vec<FaceId> = chosen.iter().map(|&index| faces[index].0).collect();
+    let training: Vec<FaceId> = chosen.iter().map(|&index| faces[index].0).collect();
 
-    let recipe = Recipe::builtin("quick")?;
-    let model = recipe.train(&crops(db, &recipe, &teachers)?, &labels.select(&chosen))?;
+    let watcher = |step| watch(step).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+    let options = TrainOptions { calibrate: true, progress: Some(&watcher) };
+    let (portraits, labels) = (portraits(db, &training)?, labels.select(&chosen));
+    let model = Recipe::builtin("quick")?.train_with(&portraits, &labels, options)?;
     rows::set_model(db, &model.to_bytes()?, Some(faces.len() as u32))?;
-    make_templates(db, &model, faces, &teachers.into_iter().collect(), watch)
+    make_templates(db, &model, faces, &training.into_iter().collect(), watch)
 }
 
 /// Moves the gallery to a trained model. Returns whether it had another.
@@ -52,8 +56,18 @@ pub(crate) fn adopt(db: &Connection, model: &Model, watch: Watch<'_>) -> Step<bo
     if rows::learned_at(db)?.is_none() && rows::model_bytes(db)? == bytes {
         return Ok(false);
     }
+    let faces = rows::names(db)?;
+    // They were all cut out alike, or larger for an earlier model.
+    let oldest = faces.iter().map(|&(face, _)| face).min();
+    if oldest
+        .map(|face| rows::portrait(db, face))
+        .transpose()?
+        .is_some_and(|kept| !kept.covers(&model.recipe().crop))
+    {
+        return Err(Cause::CropTooLarge);
+    }
     rows::set_model(db, &bytes, None)?;
-    make_templates(db, model, rows::names(db)?, &HashSet::new(), watch)?;
+    make_templates(db, model, faces, &HashSet::new(), watch)?;
     Ok(true)
 }
 
@@ -61,7 +75,7 @@ pub(crate) fn make_templates(
     db: &Connection,
     model: &Model,
     mut faces: Vec<(FaceId, String)>,
-    teachers: &HashSet<FaceId>,
+    training: &HashSet<FaceId>,
     watch: Watch<'_>,
 ) -> Step<()> {
     // This is their order in the file.
@@ -69,19 +83,26 @@ pub(crate) fn make_templates(
     for (index, batch) in faces.chunks(BATCH).enumerate() {
         watch(Progress { stage: "templates", done: index * BATCH, total: faces.len() })?;
         let ids: Vec<FaceId> = batch.iter().map(|&(face, _)| face).collect();
-        let templates = model.templates(&crops(db, model.recipe(), &ids)?)?;
+        let templates = model.templates(&portraits(db, &ids)?)?;
         for (row, (face, name)) in batch.iter().cloned().enumerate() {
-            let (taught, template) = (teachers.contains(&face), templates.to_bytes(row));
-            Record { face, name, taught, template }.update(db)?;
+            let (is_learned, template) = (training.contains(&face), templates.to_bytes(row));
+            Record { face, name, is_learned, template }.update(db)?;
         }
     }
     Ok(())
 }
 
-fn crops(db: &Connection, recipe: &Recipe, faces: &[FaceId]) -> Step<Vec<Image<u8>>> {
-    let portraits: Vec<Portrait> =
-        faces.iter().map(|&face| rows::portrait(db, face)).collect::<Step<_>>()?;
-    portraits.into_par_iter().map(|portrait| Ok(portrait.crop(recipe)?)).collect()
+/// Every template, which `model` made.
+pub(crate) fn index(db: &Connection, model: &Model, params: SearchParams) -> Step<Index> {
+    let mut builder = IndexBuilder::new(model);
+    Record::for_each(db, |record| {
+        Ok(builder.push(&record.name, record.face, &record.template)?)
+    })?;
+    Ok(builder.finish(&rows::routes(db)?, params)?)
+}
+
+fn portraits(db: &Connection, faces: &[FaceId]) -> Step<Vec<Portrait>> {
+    faces.iter().map(|&face| rows::portrait(db, face)).collect()
 }
 
 /// At most `most` faces, about equally many a person. People with several come first, since only

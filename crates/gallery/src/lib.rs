@@ -1,8 +1,7 @@
 //! Enrolled people in one SQLite file, and search among them.
 //!
-//! A person's score is the best of their photos' scores, and higher means more alike. A face gets
-//! the best person's name if that score reaches a threshold, which is set so that a stated share of
-//! strangers, 1% by default, get any name at all.
+//! The search is [`gaborface::Index`]'s: a face gets the best person's name if it reaches a
+//! threshold, which is set so that a stated share of strangers, 1% by default, get any name at all.
 //!
 //! ```
 //! use gaborface_gallery::{Gallery, Portrait, SearchParams};
@@ -23,34 +22,34 @@
 //!
 //! - The file holds its model and a [`Portrait`] of each face, so it needs no other file, and can
 //!   relearn or move to another model without the photos. On Unix only its owner can read it.
-//! - Unless it is given a trained model, it learns the recipe `quick` from whoever is enrolled:
-//!   at every change up to 300 faces, and beyond that once it has grown by a quarter.
+//! - A new gallery of faces with landmarks takes the built-in model, which the feature `general`
+//!   brings. Any other learns the recipe `quick` from whoever is enrolled: at every change up to 300
+//!   faces, and beyond that once it has grown by a quarter. See [`ModelChoice`].
 //! - Every change is one transaction. Processes that share a file wait for each other.
 //! - Names are [normalised](normalised_name), and letter case matters.
 
 mod copies;
 mod database;
+mod details;
 mod enroll;
 mod error;
 mod gallery;
 mod learning;
 mod rows;
+mod schema;
 mod search;
 mod watcher;
 
-pub use database::SCHEMA_VERSION;
 pub use enroll::{Enrolled, ModelChoice, check_model_size};
 pub use error::{Cause, Error};
 pub use gaborface::{
-    Basis, Eyes, Image, ImageView, Model, Point, Portrait, Progress, Refusal, Size, Threshold,
-    normalised_name,
+    Basis, Candidate, Eyes, Identification, Image, ImageView, Model, Point, Portrait, Progress,
+    Refusal, Route, SearchParams, Size, Threshold, normalised_name,
 };
 pub use gallery::{Counts, Gallery, Person};
-pub use search::{Candidate, Identification, Identifier, SearchParams};
+pub use schema::SCHEMA_VERSION;
+pub use search::Identifier;
 pub use watcher::WAITING;
-
-/// The outcome of a step on a gallery, before the file's name is added to its error.
-type Step<T> = Result<T, Cause>;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/guide.md")]

@@ -1,18 +1,18 @@
 //! The rows of `schema.sql`. SQLite has no checksums, so they carry their own. Its index has
 //! none, so no name is taken from there.
 
-use gaborface::{Eyes, Fingerprint, Image, Model, Point, PortraitParts, Size};
+use gaborface::{Eyes, Fingerprint, Image, Model, Point, Portrait, Route, Size};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::{Cause, Portrait, Step};
+use crate::details;
+use crate::error::{Cause, Step};
 
 /// A face's key. It is never used again once the face is removed.
 pub(crate) type FaceId = i64;
 
-fn checksum(first: &[u8], second: &[u8]) -> u32 {
+fn checksum(parts: &[&[u8]]) -> u32 {
     let mut sum = crc32fast::Hasher::new();
-    sum.update(first);
-    sum.update(second);
+    parts.iter().for_each(|part| sum.update(part));
     sum.finalize()
 }
 
@@ -34,8 +34,24 @@ pub(crate) fn learned_at(db: &Connection) -> Step<Option<u32>> {
 }
 
 pub(crate) fn set_model(db: &Connection, bytes: &[u8], learned_at: Option<u32>) -> Step<()> {
-    db.execute("INSERT OR REPLACE INTO model VALUES (1, ?, ?)", params![learned_at, bytes])?;
+    db.execute("INSERT OR REPLACE INTO model VALUES (1, ?, ?, NULL)", params![learned_at, bytes])?;
     Ok(())
+}
+
+pub(crate) fn mark_provisional(db: &Connection) -> Step<()> {
+    Ok(db.execute_batch("UPDATE model SET provisional = 1")?)
+}
+
+pub(crate) fn is_provisional(db: &Connection) -> Step<bool> {
+    Ok(db.query_row("SELECT provisional IS NOT NULL FROM model", [], |row| row.get(0))?)
+}
+
+/// The routes by which the faces came. Only a gallery of schema 1 can have both.
+pub(crate) fn routes(db: &Connection) -> Step<Vec<Route>> {
+    let query = "SELECT count(*) FROM portraits WHERE eyes IS NULL";
+    let crops: u32 = db.query_row(query, [], |row| row.get(0))?;
+    let counts = [(Route::WholeCrop, crops > 0), (Route::Landmarks, crops < face_count(db)?)];
+    Ok(counts.into_iter().filter_map(|(route, is_used)| is_used.then_some(route)).collect())
 }
 
 pub(crate) fn face_count(db: &Connection) -> Step<u32> {
@@ -61,18 +77,20 @@ pub(crate) fn person_count(db: &Connection) -> Step<u32> {
 pub(crate) struct Record {
     pub face: FaceId,
     pub name: String,
-    pub taught: bool,
+    /// Whether the model was learned from this face.
+    pub is_learned: bool,
     pub template: Vec<u8>,
 }
 
 impl Record {
     /// From a row of `SELECT * FROM faces`.
     fn read(row: &Row<'_>) -> Step<Self> {
-        let (face, name, taught, sum, template): (_, String, _, u32, Vec<u8>) = row.try_into()?;
-        if sum != checksum(name.as_bytes(), &template) {
+        let (face, name, is_learned, sum, template): (_, String, _, u32, Vec<u8>) =
+            row.try_into()?;
+        if sum != checksum(&[name.as_bytes(), &template]) {
             return Err(altered("a template"));
         }
-        Ok(Self { face, name, taught, template })
+        Ok(Self { face, name, is_learned, template })
     }
 
     pub fn of_face(db: &Connection, face: FaceId) -> Step<Self> {
@@ -106,11 +124,11 @@ impl Record {
     }
 
     pub fn update(&self, db: &Connection) -> Step<()> {
-        let sum = checksum(self.name.as_bytes(), &self.template);
+        let sum = checksum(&[self.name.as_bytes(), &self.template]);
         db.prepare_cached(
             "UPDATE faces SET name = ?, taught = ?, checksum = ?, template = ? WHERE id = ?",
         )?
-        .execute(params![self.name, self.taught, sum, self.template, self.face])?;
+        .execute(params![self.name, self.is_learned, sum, self.template, self.face])?;
         Ok(())
     }
 }
@@ -124,17 +142,11 @@ pub(crate) fn add_face(
 ) -> Step<FaceId> {
     let face = db
         .prepare_cached("INSERT INTO faces VALUES (NULL, ?, 0, ?, x'')")?
-        .insert(params![name, checksum(name.as_bytes(), &[])])?;
-    let (width, height, eyes, sum, pixels) = portrait_columns(portrait);
-    db.prepare_cached("INSERT INTO portraits VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(params![
-        face,
-        fingerprint.0.to_le_bytes(),
-        width,
-        height,
-        eyes,
-        sum,
-        pixels
-    ])?;
+        .insert(params![name, checksum(&[name.as_bytes()])])?;
+    let (width, height, eyes, sum, pixels, details) = portrait_columns(portrait);
+    let print = fingerprint.0.to_le_bytes();
+    db.prepare_cached("INSERT INTO portraits VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute(params![face, print, width, height, eyes, sum, pixels, details])?;
     Ok(face)
 }
 
@@ -152,36 +164,43 @@ pub(crate) fn portrait(db: &Connection, face: FaceId) -> Step<Portrait> {
 }
 
 pub(crate) fn find_portrait(db: &Connection, face: FaceId) -> Step<Option<Portrait>> {
-    db.prepare_cached("SELECT width, height, eyes, checksum, pixels FROM portraits WHERE face = ?")?
+    db.prepare_cached("SELECT * FROM portraits WHERE face = ?")?
         .query_row([face], |row| Ok(read_portrait(row)))
         .optional()?
         .transpose()
 }
 
-/// A portrait's width, height, eyes, checksum and pixels.
-pub(crate) fn portrait_columns(portrait: &Portrait) -> (u32, u32, Option<Vec<u8>>, u32, &[u8]) {
+/// The width, height, eyes, checksum, pixels and details.
+type PortraitColumns<'a> = (u32, u32, Option<Vec<u8>>, u32, &'a [u8], Vec<u8>);
+
+pub(crate) fn portrait_columns(portrait: &Portrait) -> PortraitColumns<'_> {
     let eyes = portrait.eyes().map(|eyes| {
         let (left, right) = (eyes.left(), eyes.right());
         [left.x, left.y, right.x, right.y].map(f32::to_le_bytes).concat()
     });
-    let (size, pixels) = (portrait.parts().grey.size(), portrait.parts().grey.as_slice());
-    let sum = checksum(eyes.as_deref().unwrap_or_default(), pixels);
-    (size.width as u32, size.height as u32, eyes, sum, pixels)
+    let (grey, details) = (&portrait.parts().grey, details::to_bytes(portrait.parts()));
+    let sum = checksum(&[eyes.as_deref().unwrap_or_default(), grey.as_slice(), &details]);
+    (grey.size().width as u32, grey.size().height as u32, eyes, sum, grey.as_slice(), details)
 }
 
-/// From a row that starts with [`portrait_columns`].
+/// From a row with the columns of [`portrait_columns`]. In schema 1 it lacks the last.
 pub(crate) fn read_portrait(row: &Row<'_>) -> Step<Portrait> {
-    let (width, height, eyes, sum, pixels): (u32, u32, Option<[u8; 16]>, u32, Vec<u8>) =
-        row.try_into()?;
-    let is_whole = sum == checksum(eyes.as_slice().as_flattened(), &pixels);
-    let image = Image::new(pixels, Size::new(width as usize, height as usize));
+    let (eyes, pixels): (Option<[u8; 16]>, Vec<u8>) = (row.get("eyes")?, row.get("pixels")?);
+    let details: Option<Vec<u8>> = match row.get("details") {
+        Err(rusqlite::Error::InvalidColumnName(_)) => None,
+        details => details?,
+    };
+    let parts = [eyes.as_slice().as_flattened(), &pixels, details.as_deref().unwrap_or_default()];
+    if checksum(&parts) != row.get::<_, u32>("checksum")? {
+        return Err(altered("a portrait"));
+    }
+    let [width, height] =
+        [row.get::<_, u32>("width")?, row.get("height")?].map(|side| side as usize);
     let eyes = eyes.map(|bytes| {
         let value = |index: usize| f32::from_le_bytes(bytes.as_chunks().0[index]);
         Eyes::new(Point::new(value(0), value(1)), Point::new(value(2), value(3)))
     });
-    let portrait = image.ok().filter(|_| is_whole).map(|grey| {
-        PortraitParts { grey, colour: None, landmarks: eyes.map(Into::into), vectors: Vec::new() }
-            .into()
-    });
-    portrait.ok_or_else(|| altered("a portrait"))
+    let grey = Image::new(pixels, Size::new(width, height)).ok();
+    let parts = grey.and_then(|grey| details::join(grey, eyes, details.as_deref()));
+    parts.map(Portrait::from).ok_or_else(|| altered("a portrait"))
 }

@@ -1,7 +1,8 @@
 CREATE TABLE model (
     id         INTEGER PRIMARY KEY CHECK (id = 1),
     learned_at INTEGER,       -- faces enrolled when it was learned; NULL for a trained model
-    bytes      BLOB NOT NULL  -- a model's file
+    bytes      BLOB NOT NULL, -- a model's file
+    provisional INTEGER       -- 1 until the first faces decide which model suits them
 ) STRICT;
 
 CREATE TABLE faces (
@@ -19,7 +20,9 @@ CREATE TABLE portraits (
     width       INTEGER NOT NULL,
     height      INTEGER NOT NULL,
     eyes        BLOB,              -- x, y, x, y as little-endian f32; NULL for a ready-made crop
-    checksum    INTEGER NOT NULL,  -- CRC-32 of the eyes, then the pixels
-    pixels      BLOB NOT NULL      -- grey bytes, row by row
+    checksum    INTEGER NOT NULL,  -- CRC-32 of the eyes, the pixels and the details
+    pixels      BLOB NOT NULL,     -- grey bytes, row by row
+    details     BLOB               -- the five landmarks, colour and outside vectors: see details.rs
 ) STRICT;
 CREATE INDEX portraits_by_fingerprint ON portraits (fingerprint);
+CREATE INDEX ready_made_crops ON portraits (face) WHERE eyes IS NULL;

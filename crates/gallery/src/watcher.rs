@@ -8,7 +8,7 @@ use std::time::Duration;
 use gaborface::Progress;
 use rusqlite::Connection;
 
-use crate::{Cause, Step};
+use crate::error::{Cause, Step};
 
 /// The stage that is reported, many times a second, while another process holds the file.
 pub const WAITING: &str = "waiting";
@@ -17,6 +17,9 @@ const PAUSE: Duration = Duration::from_millis(10);
 
 /// Long enough for another process to relearn a very large gallery.
 const PATIENCE: Duration = Duration::from_secs(30 * 60);
+
+/// Reports progress, and fails if the change is to be abandoned.
+pub(crate) type Watch<'a> = &'a (dyn Fn(Progress) -> Step<()> + Sync);
 
 type Callback = Box<dyn Fn(Progress) -> ControlFlow<()> + Send>;
 

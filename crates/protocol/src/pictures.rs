@@ -10,10 +10,10 @@ use crate::{Faces, Part, Result, Scored};
 const WORST: usize = 4;
 
 /// How many channels of each set of features are shown.
-const CHANNELS: usize = 2;
+const CHANNELS: usize = 3;
 
 /// A face's crop, that crop after any lighting step, and a few channels of each set of features.
-pub(crate) fn stages(model: &Model, face: Face<'_>) -> Result<Vec<Picture>> {
+pub fn stage_pictures(model: &Model, face: Face<'_>) -> Result<Vec<Picture>> {
     let (recipe, crop) = (model.recipe(), model.recipe().crop(face)?);
     let mut pictures = vec![Picture::grey("Crop", crop.to_image().view())?];
     if recipe.lighting.is_some() {

@@ -17,10 +17,10 @@ use crate::{FaceError, Reporter, Result};
 const RECORD_BYTES: usize = 7 * 2 * 4;
 
 /// A portrait, and its landmarks in the upright photo.
-pub(crate) type Located = (Portrait, Option<Landmarks>);
+pub type Located = (Portrait, Option<Landmarks>);
 
 /// The central face of each sample's photo, or the one at its eyes; and how many had cached landmarks.
-pub(crate) fn load(
+pub fn load(
     samples: &[Sample],
     finder: &Finder,
     geometry: &Geometry,

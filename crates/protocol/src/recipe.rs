@@ -103,7 +103,7 @@ impl Recogniser for RecipeRunner<'_> {
             scores,
             training: Training { faces: summary.faces, people: summary.people, template_bytes },
             notes: summary.notes.iter().map(|note| describe(note, data)).collect(),
-            stages: pictures::stages(&model, data.probes.faces[0])?,
+            stages: pictures::stage_pictures(&model, data.probes.faces[0])?,
         })
     }
 }

@@ -63,7 +63,8 @@ impl LdaParams {
         let scores = pca.transform(samples)?;
         // A PCA that only saves work must not change what the shrinkage means.
         let dimensions = if self.components.is_some() { scores.cols() } else { samples.cols() };
-        let Lda { projection, ratios } = self.fit_directly(scores.view(), labels, dimensions, None)?;
+        let Lda { projection, ratios } =
+            self.fit_directly(scores.view(), labels, dimensions, None)?;
         Ok(Lda { projection: pca.projection().then(projection.basis())?, ratios })
     }
 

@@ -1,7 +1,7 @@
 //! Changes of condition that leave a face's identity alone, for augmenting and testing on photos.
 
 use fastrand::Rng;
-use gaborface_tensor::{Eyes, Image, ImageView, Pixel, Point};
+use gaborface_tensor::{Eyes, Image, ImageView, Landmarks, Pixel, Point};
 
 type Colour = [f32; 3];
 
@@ -21,6 +21,9 @@ pub enum Degradation {
         /// The share of the light that reaches the far side.
         shade: f32,
     },
+    /// The light fades away from the middle of the face, as from a lamp beside the camera, by
+    /// exp(−this × the squared distance).
+    FallOff(f32),
     /// Spectacles are drawn on.
     Glasses {
         /// Half the height of a lens.
@@ -49,10 +52,15 @@ impl Degradation {
         let mut within = |low: f32, high: f32| low + (high - low) * random.f32();
         let level = within(0.0, 255.0);
         let backdrop = [(); 3].map(|()| u8::from_f32(level + within(-60.0, 60.0)));
+        let room = within(0.0, 1.0).powi(2);
+        let mut edge =
+            |tight: f32, loose: f32| tight + room * (loose - tight) + within(-0.08, 0.08);
+        let edges = [edge(0.82, 1.3), edge(0.5, 1.5), edge(1.4, 2.0)];
         let chances = [
             (0.25, Self::Glasses { height: within(0.2, 0.36), rim: within(0.025, 0.09) }),
             (0.35, Self::Backdrop(backdrop)),
             (0.3, Self::SideLight { angle: within(-3.2, 3.2), shade: within(0.1, 0.7) }),
+            (0.25, Self::FallOff(within(0.3, 1.4))),
             (0.25, Self::Blur(within(0.02, 0.07))),
             (0.2, Self::Sharpen(within(0.8, 3.0))),
             (0.3, Self::Gamma(within(-0.5, 0.6).exp())),
@@ -61,9 +69,13 @@ impl Degradation {
             (0.2, Self::Gain([within(0.12, 0.6); 3])),
             (0.2, Self::Noise(within(1.0, 7.0))),
             (0.25, Self::Saturation(0.0)),
-            (0.35, Self::TightCrop([within(0.85, 1.3), within(0.5, 1.5), within(1.45, 2.0)])),
+            (0.4, Self::TightCrop(edges)),
         ];
-        chances.into_iter().filter(|(chance, _)| within(0.0, 1.0) < *chance).map(|one| one.1).collect()
+        chances
+            .into_iter()
+            .filter(|(chance, _)| within(0.0, 1.0) < *chance)
+            .map(|one| one.1)
+            .collect()
     }
 
     /// The `photo` of a face with these `eyes`, after each of `steps`. The `seed` draws the noise.
@@ -78,6 +90,15 @@ impl Degradation {
             image = step.change(image.view(), eyes, &mut random);
         }
         image.view().map(|colour| colour.map(u8::from_f32))
+    }
+
+    /// The `landmarks`, each moved at random by up to 3% of the eye distance each way.
+    pub fn jitter(landmarks: Landmarks, seed: u64) -> Landmarks {
+        let reach = 0.06 * landmarks.eyes.distance();
+        landmarks.map(|Point { x, y }| {
+            let mut random = Rng::with_seed(seed ^ u64::from((x + 1000.0 * y).to_bits()) << 32);
+            Point::new(x + reach * (random.f32() - 0.5), y + reach * (random.f32() - 0.5))
+        })
     }
 
     fn change(self, image: ImageView<'_, Colour>, eyes: Eyes, random: &mut Rng) -> Image<Colour> {
@@ -107,6 +128,9 @@ impl Degradation {
                 let (down, across) = angle.sin_cos();
                 painted([0.0; 3], &|u, v| (1.0 - shade) * ramp(-u * across - (v - 0.5) * down))
             }
+            Self::FallOff(rate) => {
+                painted([0.0; 3], &|u, v| 1.0 - (-rate * (u * u + 0.3 * (v - 0.4).powi(2))).exp())
+            }
             Self::Glasses { height, rim } => painted([25.0; 3], &|u, v| {
                 let (across, down) = ((u.abs() - 0.52) / 0.42, (v - 0.05) / height);
                 let outside = ((across.powi(4) + down.powi(4)).sqrt().sqrt() - 1.0) * height;
@@ -117,7 +141,9 @@ impl Degradation {
             Self::Blur(sigma) => blurred(image, sigma * unit),
             Self::Sharpen(share) => {
                 let smooth = blurred(image, 0.025 * unit);
-                Image::from_fn(image.size(), |x, y| mix(image.at(x, y), smooth.view().at(x, y), -share))
+                Image::from_fn(image.size(), |x, y| {
+                    mix(image.at(x, y), smooth.view().at(x, y), -share)
+                })
             }
             Self::Gain(gains) => image.map(|colour| std::array::from_fn(|c| colour[c] * gains[c])),
             Self::Gamma(power) => {

@@ -1,7 +1,7 @@
 //! Contests of whole recipes: training, templates, search and model files.
 
-use anyhow::{Context, Result};
-use gaborface::{Image, Labels, Model, Recipe};
+use anyhow::Result;
+use gaborface::{Image, Index, Labels, Model, Recipe, Route, SearchParams, TrainOptions};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use serde_json::json;
@@ -52,17 +52,19 @@ pub fn search(contest: &mut Contest<'_>, recipe: &str, count: usize) -> Result<(
     // The same shot with other grain, so that any sound method finds it.
     let probe = crowd.face(labels.ids()[wanted], wanted + 5);
     let enrolled = crops(&recipe, &faces)?;
-    let taught = Vec::from_iter(0..SMALL_TRAINING_SET.min(faces.len()));
+    let training = Vec::from_iter(0..SMALL_TRAINING_SET.min(faces.len()));
     let arrays =
         [Array::faces("gallery", &faces), Array::labels(&labels), Array::image("probe", &probe)];
     contest.enter(json!({}), &arrays)?;
-    let model = recipe.train(&enrolled[..taught.len()], &labels.select(&taught))?;
-    let gallery = model.templates(&enrolled)?;
+    let (options, people) =
+        (TrainOptions { calibrate: true, progress: None }, labels.select(&training));
+    let model = recipe.train_with(&enrolled[..training.len()], &people, options)?;
+    let names = Vec::from_iter(labels.ids().iter().map(usize::to_string));
+    let (templates, params) = (model.templates(&enrolled)?, SearchParams::default());
+    let index = Index::of_templates(&model, &names, &templates, &[Route::WholeCrop], params)?;
     let nearest = contest.time(|| {
-        let template = model.templates([&recipe.crop_face(probe.view(), None)?])?;
-        let scores = model.scores(&template, &gallery)?;
-        let people = scores.as_slice().iter().zip(labels.ids());
-        Ok(*people.max_by(|a, b| a.0.total_cmp(b.0)).context("an empty gallery")?.1)
+        let found = index.search(&model.templates([&recipe.crop_face(probe.view(), None)?])?)?;
+        Ok(labels.ids()[found[0].candidates[0].photo as usize])
     })?;
     contest.check(Same::Task(0.0), &[nearest as f32])
 }

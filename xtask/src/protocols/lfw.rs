@@ -6,12 +6,11 @@ use anyhow::{Context, Result};
 use gaborface::Labels;
 use gaborface_datasets::lfw::Edition;
 use gaborface_datasets::{LfwFolds, LfwOpen};
-use gaborface_photos::Finder;
 use gaborface_protocol::{
     Figure, Framing, Images, Metric, Pairing, Protocol, Test, Trial, fold_trials,
 };
 
-use crate::progress::tell;
+use crate::folders::finder;
 
 /// The most training images of one person.
 const MOST_IMAGES: usize = 20;
@@ -20,7 +19,7 @@ const MOST_IMAGES: usize = 20;
 pub struct Options {
     /// With none, LFW-a if it is there.
     pub edition: Option<Edition>,
-    /// With none, the published weights are downloaded.
+    /// With none, see [`finder`].
     pub detector: Option<PathBuf>,
     /// The folder in which landmarks are kept between runs.
     pub cache: Option<PathBuf>,
@@ -28,11 +27,10 @@ pub struct Options {
 
 impl Options {
     fn images(&self, edition: Edition) -> Result<Images> {
-        let finder = match (edition, &self.detector) {
-            (Edition::Aligned, _) => return Ok(Framing::Eyes.into()),
-            (_, Some(weights)) => Finder::from_weights(weights)?,
-            (_, None) => Finder::published_with(|notice| tell(format_args!("{notice}\n")))?,
-        };
+        if edition == Edition::Aligned {
+            return Ok(Framing::Eyes.into());
+        }
+        let finder = finder(self.detector.as_deref())?;
         Ok(Images::Photos { finder: finder.into(), cache: self.cache.clone() })
     }
 }

@@ -9,7 +9,7 @@ use crate::imports::Modules;
 use crate::{files_in, root};
 
 /// The crates whose files may not import each other in a circle.
-const WITHOUT_CIRCLES: [&str; 2] = ["protocol", "xtask"];
+const WITHOUT_CIRCLES: [&str; 4] = ["gaborface", "gallery", "protocol", "xtask"];
 
 /// The crates that compute and do nothing else.
 const ALGORITHMS: [&str; 11] = [

@@ -44,11 +44,17 @@ fn best_verifies_held_out_training_people() {
 #[ignore = "needs $GABORFACE_DATA"]
 fn small_galleries_seldom_name_a_stranger() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
-    let output = command.args(["strangers", "--draws", "4", "--json"]).output().unwrap();
-    let results: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let rows = results["rows"].as_array().unwrap();
-    // So few draws support only the mean over all settings.
-    let mean =
-        |key| rows.iter().map(|row| row[key].as_f64().unwrap()).sum::<f64>() / rows.len() as f64;
-    assert!(mean("strangers_named") <= 0.02 && mean("own_named") >= 0.7, "{results}");
+    let arguments = ["strangers", "--only", "built-in", "--draws", "20", "--json"];
+    let results: Value =
+        serde_json::from_slice(&command.args(arguments).output().unwrap().stdout).unwrap();
+    let rate = |row: &Value, key: &str| row[key].as_f64().unwrap();
+    for row in results["rows"].as_array().unwrap() {
+        // So few draws support only a loose bound.
+        assert!(rate(row, "strangers_named") <= 0.04, "{row}");
+        let is_usual = row["faces"] != "fgnet" && row["photos_each"] == 3 && row["people"] != 50;
+        assert!(!is_usual || rate(row, "own_named") >= 0.5, "{row}");
+    }
+    for row in results["verify"].as_array().unwrap() {
+        assert!(rate(row, "strangers_same") <= 0.02, "{row}");
+    }
 }

@@ -2,23 +2,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use gaborface::Model;
-use gaborface_gallery::{Counts, Enrolled, ModelChoice, check_model_size, normalised_name};
+use gaborface_gallery::{
+    Counts, Enrolled, Gallery, ModelChoice, check_model_size, normalised_name,
+};
 use gaborface_io::legible;
 use serde_json::json;
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::{Console, counted};
 use crate::finder::{self, FinderArgs};
-use crate::galleries;
+use crate::{galleries, scoring};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each photo must be plainly of one person. A photo that is enrolled already changes nothing.
+Each photo must be plainly of one person. A photo that is enrolled already changes nothing. A new
+gallery uses the built-in model or, with --aligned, learns from whoever is enrolled.
 
 Examples:
   gaborface enroll family.db people/                   (people/Ada/*.jpg, people/Bo/*.jpg, ...)
   gaborface enroll family.db --name Ada one.jpg two.jpg
-  gaborface enroll family.db --model faces.model       (move everyone to a trained model)")]
+  gaborface enroll family.db --model faces.model       (move everyone to a trained model)
+  gaborface enroll family.db --model general           (or to the built-in one)")]
 pub struct Args {
     /// The gallery's file
     gallery: PathBuf,
@@ -27,10 +31,10 @@ pub struct Args {
     /// Whom all the photos show, whatever their folders or lists say
     #[arg(long, value_parser = normalised_name)]
     name: Option<String>,
-    /// From now on use this trained model as it is, for those enrolled earlier too
+    /// From now on use this trained model, or `general`, for those enrolled earlier too
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// From now on learn from whoever is enrolled, as a new gallery does, and relearn now
+    /// From now on learn from whoever is enrolled, with nothing pretrained, and relearn now
     #[arg(long, conflicts_with = "model")]
     learn: bool,
     #[command(flatten)]
@@ -53,7 +57,14 @@ impl Args {
         let remedy =
             "give --name, a folder with one subfolder for each person, or a list with labels";
         batch::keep_labelled(&mut entries, remedy, console);
-        let finder = self.faces.finder(&entries, console)?;
+        let exists = self.gallery.metadata().is_ok_and(|file| file.len() > 0);
+        let before =
+            exists.then(|| model_of(&galleries::open(&self.gallery, console)?)).transpose()?;
+        let kept = before.as_ref().filter(|_| !self.learn).map(|(model, _)| model);
+        let mut finder = self.faces.finder(&entries, console)?;
+        if let Some(model) = model.as_ref().or(kept) {
+            finder = finder.covering(model.recipe().crop);
+        }
 
         let found = batch::process(&entries, console, |entry| finder::subject(&finder, entry));
         let mut found = found.flatten().peekable();
@@ -75,7 +86,17 @@ impl Args {
                 Err(refusal) => console.fail(&entry.path, refusal),
             }
         }
+        if !exists || !matches!(choice, ModelChoice::Keep) {
+            let (now, before) = (model_of(&gallery)?, before.as_ref());
+            console.note(change_of_model(&legible(&self.gallery), before, &now));
+        }
         let Counts { people, photos } = gallery.counts()?;
+        if model.is_some()
+            && photos > 0
+            && !gallery.identifier(Default::default())?.names_its_own_photos()?
+        {
+            console.warn(scoring::NAMES_NOBODY);
+        }
         let text = format!(
             "added {}{}; {} now has {} of {}",
             counted(added, "photo"),
@@ -90,8 +111,33 @@ impl Args {
     }
 }
 
+/// A gallery's model, and its name.
+fn model_of(gallery: &Gallery) -> Result<(Model, String)> {
+    let model = gallery.model()?;
+    let name = scoring::name(&model, gallery.learns()?);
+    Ok((model, name))
+}
+
+fn change_of_model(
+    gallery: &str,
+    before: Option<&(Model, String)>,
+    now: &(Model, String),
+) -> String {
+    let (model, name) = now;
+    match before {
+        None => format!("{gallery} uses {name}"),
+        Some((old, was)) if was == name && old.fingerprint() == model.fingerprint() => {
+            format!("{gallery} still uses {name}")
+        }
+        Some((_, was)) => format!(
+            "{gallery} now uses {name}, in place of {was}; every template was made again, so scores \
+             and thresholds have changed"
+        ),
+    }
+}
+
 fn storable_model(path: &Path) -> Result<Model> {
     check_model_size(path.metadata().map_or(0, |file| file.len()))
         .with_context(|| legible(path))?;
-    Ok(Model::load(path)?)
+    scoring::load(path)
 }

@@ -1,7 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use gaborface::Threshold;
+use anyhow::{Context, Result};
 use gaborface_gallery::{Candidate, Gallery, Identification, SearchParams};
 use gaborface_io::{AnnotatedCopy, AnnotatedFolder, legible, read_rgb};
 use gaborface_photos::FoundFace;
@@ -20,7 +19,8 @@ const UNKNOWN: &str = "unknown";
 #[derive(clap::Args)]
 #[command(after_help = "\
 Prints a line for each face, with tabs between the photo, the name, the face's box and the
-candidates. A higher score means more alike.
+candidates. A higher score means more alike. In one photo a name goes to one face only, unless the
+others are as plainly that person.
 
 Examples:
   gaborface identify family.db holiday/*.jpg
@@ -54,12 +54,23 @@ impl Args {
         let gallery = galleries::open(&self.gallery, console)?;
         let params = SearchParams { false_alarm_rate: self.rate.far, top: self.top };
         let identifier = gallery.identifier(params)?;
-        let threshold = identifier.threshold();
+        if !identifier.names_its_own_photos()? {
+            console.warn(scoring::NAMES_NOBODY);
+        }
         let entries = batch::gather(&self.photos, console);
-        let finder = self.faces.finder(&entries, console)?;
+        if let Some(entry) = entries.first() {
+            identifier
+                .check_route(self.faces.route(entry))
+                .with_context(|| legible(&self.gallery))?;
+        }
+        let finder =
+            self.faces.finder(&entries, console)?.covering(identifier.model().recipe().crop);
         let mut copies = self.draw.map(AnnotatedFolder::create).transpose()?;
         if !entries.is_empty() {
-            scoring::announce(threshold, self.rate.far, console);
+            console.note(format_args!(
+                "higher scores mean more alike; for a person with one photo the threshold is about {}",
+                scoring::describe(identifier.threshold(), self.rate.far)
+            ));
         }
 
         for photos in batch::process(&entries, console, |entry| finder::all_faces(&finder, entry)) {
@@ -67,13 +78,15 @@ impl Args {
             let mut verdicts = identifier.identify_all(&probes.collect::<Vec<_>>()).into_iter();
             let mut results = Vec::new();
             for (entry, faces) in &photos {
-                let mut named = Vec::new();
-                for (face, verdict) in faces.iter().zip(&mut verdicts) {
-                    match verdict {
-                        Ok(verdict) => named.push((face, verdict)),
-                        Err(refusal) => console.fail(&entry.path, refusal),
-                    }
-                }
+                let judged = faces.iter().zip(&mut verdicts).filter_map(|(face, verdict)| {
+                    Some((
+                        face,
+                        verdict.map_err(|refusal| console.fail(&entry.path, refusal)).ok()?,
+                    ))
+                });
+                let (faces, mut verdicts): (Vec<_>, Vec<_>) = judged.unzip();
+                Identification::keep_one_of_each_name(&mut verdicts);
+                let named: Vec<Named<'_>> = faces.into_iter().zip(verdicts).collect();
                 let place = copies.as_mut().map(|folder| folder.reserve(&entry.path));
                 results.push((&entry.path, named, place));
             }
@@ -85,7 +98,7 @@ impl Args {
             for (photo, named, copy) in drawn.collect::<Vec<_>>() {
                 for face in &named {
                     warn_of_copy(&gallery, photo, face, console)?;
-                    let printed = print(photo, copy.as_deref(), face, threshold, console);
+                    let printed = print(photo, copy.as_deref(), face, console);
                     // The copies are still wanted when nobody reads the lines.
                     if copies.is_some() { unless_pipe_is_closed(printed) } else { printed }?;
                 }
@@ -101,7 +114,7 @@ fn warn_of_copy(
     named: &Named<'_>,
     console: &Console,
 ) -> Result<()> {
-    let (face, Identification { name, candidates }) = named;
+    let (face, Identification { name, candidates, .. }) = named;
     if name.is_some() && gallery.has_picture(&candidates[0], &face.portrait)? {
         console.warn(format_args!(
             "{}: this very picture is enrolled, so its score is higher than a new photo's would be",
@@ -111,14 +124,8 @@ fn warn_of_copy(
     Ok(())
 }
 
-fn print(
-    path: &Path,
-    copy: Option<&Path>,
-    named: &Named<'_>,
-    threshold: Threshold,
-    console: &Console,
-) -> Result<()> {
-    let (face, Identification { name, candidates }) = named;
+fn print(path: &Path, copy: Option<&Path>, named: &Named<'_>, console: &Console) -> Result<()> {
+    let (face, Identification { name, candidates, threshold, .. }) = named;
     let listed: Vec<String> = candidates
         .iter()
         .map(|Candidate { name, score, .. }| format!("{name} {score:.3}"))
@@ -130,7 +137,7 @@ fn print(
     let mut object = finder::to_json(face, path);
     object["name"] = json!(name);
     object["threshold"] = json!(threshold.score);
-    object["calibrated"] = json!(scoring::is_calibrated(threshold));
+    object["calibrated"] = json!(scoring::is_calibrated(*threshold));
     object["candidates"] = candidates.iter().map(candidate).collect::<Value>();
     if let Some(copy) = copy {
         object["copy"] = json!(legible(copy));

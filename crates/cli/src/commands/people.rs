@@ -63,7 +63,7 @@ impl Remove {
     pub fn run(self, console: &Console) -> Result<()> {
         let mut gallery = galleries::open(&self.gallery, console)?;
         let photos = gallery.remove(&self.names)?;
-        if !gallery.learns()? {
+        if !gallery.learns()? && !gallery.model()?.is_general() {
             console.warn(
                 "this gallery holds a trained model; if they were among its training photos, \
                  train it again without them, and give it to `gaborface enroll --model`",

@@ -1,10 +1,9 @@
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
-use gaborface::{
-    Error, FEWEST_PEOPLE_TO_CALIBRATE, Image, Labels, Method, Note, Recipe, Size, TrainOptions,
-};
-use gaborface_gallery::{SearchParams, normalised_name};
+use anyhow::{Context, Result, anyhow};
+use gaborface::{Error, Labels, Note, Recipe, SearchParams, Verdict, normalised_name};
+use gaborface_general::Training;
 use gaborface_io::interrupt::uninterrupted;
 use gaborface_io::{Entry, legible};
 
@@ -13,11 +12,13 @@ use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
 use crate::finder::{self, FinderArgs};
 use crate::outputs::Output;
+use crate::scoring;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-A model learns what sets faces apart, so its people need not be those whom you will enrol. It wants
-many people with several photos each. For a few people, plain `gaborface enroll` is all you need.
+A model learns what sets faces apart, so its people need not be those whom you will enrol. With no
+--recipe, the built-in model is adapted to your photos, which takes 8 people; --aligned crops train
+`quick`, or `best` from 200 people. A recipe starts from nothing, and wants hundreds of people.
 
 Examples:
   gaborface train many-people/ --output faces.model
@@ -28,82 +29,75 @@ pub struct Args {
     /// Where to write the model
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// best, quick, gabor-lbp, curvature, or a TOML file
-    #[arg(long, value_name = "NAME|FILE", default_value = "best")]
-    recipe: PathBuf,
+    /// Train afresh: best, quick, gabor-lbp, curvature, a baseline such as fisherfaces, or a TOML file
+    #[arg(long, value_name = "NAME|FILE")]
+    recipe: Option<PathBuf>,
     #[command(flatten)]
     faces: FinderArgs,
 }
 
-/// One training face.
-struct Sample {
-    name: String,
-    crop: Image<u8>,
-    /// Its size, if it came cropped.
-    given: Option<Size>,
-}
-
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let recipe = Recipe::named_or_file(&self.recipe, |path| gaborface_io::read_text(path))?;
+        let named = |given| Recipe::named_or_file(given, |path| gaborface_io::read_text(path));
+        let recipe = self.recipe.as_deref().map(named).transpose()?;
         Output::MODEL.check(&self.output)?;
         let mut entries = batch::gather_people(&self.photos, console);
         let remedy = "give a folder with one subfolder for each person, or a list with labels";
         batch::keep_labelled(&mut entries, remedy, console);
+        let first = entries.first().context("there is no usable, labelled photo to learn from")?;
         let offered = Labels::new(entries.iter().map(|entry| &entry.label));
-        require_people(&recipe, offered.classes())?;
-        recipe.check_memory(&offered)?;
+        let training = match recipe {
+            Some(recipe) => Training::Afresh(recipe.into()),
+            None => Training::suited_to(self.faces.route(first), offered.classes())?,
+        };
+        training.check(&offered).map_err(advised)?;
 
-        let finder = self.faces.finder(&entries, console)?;
+        let finder = self.faces.finder(&entries, console)?.covering(training.recipe().crop);
         let prepare = |entry: &Entry| {
             let name = normalised_name(entry.label.as_deref().unwrap_or_default())?;
             let face = finder::subject(&finder, entry)?;
-            Ok(Sample { name, crop: face.portrait.crop(&recipe)?, given: face.crop_size() })
+            face.portrait.crop(training.recipe())?;
+            Ok((name, face))
         };
-        let faces: Vec<_> = batch::process(&entries, console, prepare).flatten().collect();
-        batch::warn_of_odd_sizes(faces.iter().map(|(entry, face)| (*entry, face.given)), console);
-        let labels = Labels::new(faces.iter().map(|(_, face)| &face.name));
-        require_people(&recipe, labels.classes())?;
+        let (entries, (names, faces)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            batch::process(&entries, console, prepare).flatten().unzip();
+        let sizes = faces.iter().map(|face| face.crop_size());
+        batch::warn_of_odd_sizes(entries.iter().copied().zip(sizes), console);
 
-        let path = |face: usize| faces[face].0.path.as_path();
         let progress = |progress| {
             console.bar().show(progress);
-            std::ops::ControlFlow::Continue(())
+            ControlFlow::Continue(())
         };
-        let options = TrainOptions { calibrate: true, progress: Some(&progress) };
-        let crops = faces.iter().map(|(_, face)| &face.crop);
-        let model = recipe.train_with(crops, &labels, options).map_err(|error| match error {
-            Error::Face { index, problem } => anyhow!("{}: {problem}", legible(path(index))),
-            other => other.into(),
+        let portraits = faces.iter().map(|face| &face.portrait);
+        let model = training.run(portraits, &Labels::new(names), Some(&progress));
+        let model = model.map_err(|error| match error {
+            Error::Face { index, problem } => {
+                anyhow!("{}: {problem}", legible(&entries[index].path))
+            }
+            other => advised(other),
         })?;
         for note in &model.summary().notes {
             if let Note::ConflictingDuplicates(copies) = note {
                 let cause = "left out, as it appears under two names; keep it under one only";
-                copies.iter().for_each(|&copy| console.fail(path(copy), cause));
+                copies.iter().for_each(|&copy| console.fail(&entries[copy].path, cause));
             }
         }
-        require_people(&recipe, model.summary().people)?;
         uninterrupted(|| model.save(&self.output))?;
-        let face = model.templates([&faces[0].1.crop])?;
-        let far = SearchParams::default().false_alarm_rate;
-        if model.scores(&face, &face)?[(0, 0)] < model.threshold(far, 1)?.score {
-            console.warn(
-                "these people are too few for this recipe: at the usual false-alarm rate, not even \
-                 a face and its copy would match; train on more people, or use `--recipe quick`",
-            );
+        let (face, far) = (&faces[0].portrait, SearchParams::default().false_alarm_rate);
+        if model.verify(face, face, far)?.verdict != Verdict::Same {
+            console.warn(scoring::NAMES_NOBODY);
         }
         info::describe_model(&model, console)
     }
 }
 
-/// With too few people a model would have no threshold, and so could decide nothing.
-fn require_people(recipe: &Recipe, people: usize) -> Result<()> {
-    ensure!(people > 0, "there is no usable, labelled photo to learn from");
-    ensure!(
-        people >= FEWEST_PEOPLE_TO_CALIBRATE || matches!(recipe.method, Method::Whitened(_)),
-        "the recipe `{}` needs at least {FEWEST_PEOPLE_TO_CALIBRATE} people to set its threshold, \
-         but got {people}; use `--recipe quick`, or plain `gaborface enroll`, which learns by itself",
-        recipe.name
-    );
-    Ok(())
+fn advised(error: Error) -> anyhow::Error {
+    match error {
+        Error::TooFewPeople { found: 0, .. } => anyhow!("there is no usable photo to learn from"),
+        Error::TooFewPeople { needed, found, .. } => anyhow!(
+            "this model needs at least {needed} people to set its threshold, but got {found}; use \
+             `--recipe quick`, or plain `gaborface enroll`, which needs no training"
+        ),
+        other => other.into(),
+    }
 }

@@ -1,17 +1,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use gaborface::Verdict;
 use serde_json::json;
 
 use crate::batch;
 use crate::console::Console;
 use crate::finder::{self, FinderArgs};
-use crate::scoring::{self, Comparison, ComparisonArgs};
+use crate::scoring::{self, ComparisonArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-A higher score means more alike. The exit status is 0 for the same person, 1 for different people
-and 2 if they could not be compared.
+The verdict is same, different or unsure. A higher score means more alike. The exit status is 0 for
+the same person, 1 for different or unsure, and 2 if they could not be compared.
 
 Examples:
   gaborface verify badge.jpg visitor.jpg
@@ -31,29 +32,36 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let model = scoring::model(self.scoring.model.as_deref())?;
+        let model = self.scoring.model(self.faces.aligned)?;
         let entries = [self.first, self.second].map(batch::single);
-        let finder = self.faces.finder(&entries, console)?;
+        let finder = self.faces.finder(&entries, console)?.covering(model.recipe().crop);
         let found = batch::process(&entries, console, |entry| finder::subject(&finder, entry));
         let faces: Vec<_> = found.flatten().map(|(_, face)| face.portrait).collect();
         // A photo that is missing here has been reported.
         let [first, second] = &faces[..] else { return Ok(()) };
 
-        let comparison = Comparison::new(&model, self.scoring.rate.far, first, second)?;
-        let threshold = comparison.threshold;
-        scoring::announce(threshold, self.scoring.rate.far, console);
+        let far = self.scoring.rate.far;
+        let found = model.verify(first, second, far)?;
+        scoring::announce(&found, far, console);
         if first.is_same_picture(second)? {
             console.warn("these are copies of one picture");
         }
-        if !comparison.is_same() {
+        let is_same = found.verdict == Verdict::Same;
+        if !is_same {
             console.exit_as_different();
+            if !found.holds_on_any_kind && model.verify(first, first, far)?.verdict != Verdict::Same
+            {
+                console.warn(scoring::NAMES_NOBODY);
+            }
         }
+        let (verdict, text) = scoring::verdict(&found);
         let object = json!({
-            "same": comparison.is_same(),
-            "score": comparison.score,
-            "threshold": threshold.score,
-            "calibrated": scoring::is_calibrated(threshold),
+            "same": is_same,
+            "verdict": verdict,
+            "score": found.score,
+            "threshold": found.threshold.score,
+            "calibrated": scoring::is_calibrated(found.threshold),
         });
-        console.result(comparison, object)
+        console.result(text, object)
     }
 }

@@ -31,7 +31,7 @@ fn replay(photo: impl Fn(usize, usize) -> Vec<u8>, adapt: impl Fn(&str, &mut Com
         adapt(words.split(' ').next().unwrap(), &mut command);
         let run = Run::of(&mut command);
         assert!(
-            run.status == Some(0) || run.out.starts_with("different people"),
+            run.status == Some(0) || run.status == Some(1) && words.starts_with("verify"),
             "{line}: {run:?}"
         );
     }

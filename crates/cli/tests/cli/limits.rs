@@ -62,3 +62,27 @@ fn a_file_on_which_its_decoder_panics_is_refused_alone() {
     assert!(!run.err.contains("panic") && run.out.lines().count() == 1, "{run:?}");
     run.says(&["planar.tif: ", "its decoder failed", "magick"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_any_cap_on_memory_training_succeeds_or_is_refused() {
+    let sandbox = Sandbox::with_people(12, 3);
+    let train = sandbox.command("");
+    let status = |megabytes: u32| {
+        let script = format!("ulimit -v {}; exec \"$0\" \"$@\"", megabytes * 1024);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script]).arg(train.get_program()).current_dir(sandbox.path(""));
+        shell
+            .args("train people --aligned --recipe best -o m".split(' '))
+            .env("RAYON_NUM_THREADS", "2");
+        let run = crate::sandbox::Run::of(&mut shell);
+        assert!(
+            run.status == Some(0) || run.status == Some(2) && run.err.contains("GB"),
+            "{run:?}"
+        );
+        run.status == Some(0)
+    };
+    // The least cap that is accepted is the one at which the estimate matters most.
+    let least = (150..2000).step_by(25).position(status);
+    assert!(least.is_some_and(|refusals| refusals > 0));
+}

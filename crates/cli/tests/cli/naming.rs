@@ -81,6 +81,13 @@ fn eyes_from_a_list_need_no_detector() {
     let best: Vec<_> = found.iter().map(|face| &face["candidates"][0]["name"]).collect();
     assert_eq!(best, ["<script>", "=1+1", "../x"]);
     assert_eq!(sandbox.files(""), ["drawn", "g.db", "new", "old"]);
+    assert_eq!(sandbox.run("info g.db --json").expect(0).object()["built_in"], true);
+    sandbox
+        .run("identify g.db new/0.pgm --aligned")
+        .expect(2)
+        .says(&["g.db: ", "leave out --aligned"]);
+    sandbox.run("enroll g.db --learn").expect(0).says(&["`quick`", "in place of the built-in"]);
+    sandbox.run("enroll g.db --model general").expect(0).says(&["now uses the built-in"]);
 
     sandbox.write("new/list.csv", list.replace("70,90,120", "200,90,250"));
     sandbox.run("identify g.db new/list.csv").expect(2).says(&["outside this 240×200 photo"]);
@@ -117,6 +124,7 @@ fn verify_gives_a_score_a_threshold_and_a_decision() {
         let verdict = sandbox.run(&arguments).expect(status).says(&["built-in"]).object();
         let [score, threshold] = ["score", "threshold"].map(|key| verdict[key].as_f64().unwrap());
         assert_eq!((verdict["same"] == true, score >= threshold), (status == 0, status == 0));
+        assert_eq!(verdict["verdict"] == "same", status == 0);
         score
     };
     let (itself, same, different) = (verify("p0/0", 0), verify("p0/1", 0), verify("p1/0", 1));

@@ -56,7 +56,7 @@ fn an_output_replaces_only_an_earlier_one_of_its_own_kind() {
 
 #[test]
 fn drawn_copies_keep_their_folders_and_replace_only_their_own_earlier_selves() {
-    let sandbox = Sandbox::with_gallery(2, 1);
+    let sandbox = Sandbox::with_gallery(2, 2);
     let copy_of = |photo: &str| {
         let run = sandbox.run(&format!("identify g.db {photo} --aligned --draw out --json"));
         run.expect(0).object()["copy"].as_str().unwrap().replace('\\', "/")

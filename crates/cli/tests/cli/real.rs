@@ -51,7 +51,7 @@ fn three_photos_each_identify_three_more() {
     };
     let (rank1, named) = (rate("/candidates/0/name"), rate("/name"));
     println!("rank-1 {rank1:.3}; rightly named {named:.3}; not enrolled {refused}");
-    assert!(probes.len() == 240 && rank1 >= 0.70);
+    assert!(probes.len() == 240 && rank1 >= 0.9 && named >= 0.5);
 }
 
 #[test]
@@ -107,5 +107,27 @@ fn a_huge_jpeg_gives_the_eyes_of_a_small_one() {
     for ((expected, enlarged), framed) in expected.iter().zip(enlarged).zip(framed) {
         assert!(((enlarged + 0.5) / 12.0 - 0.5 - expected).abs() < 2.0, "{enlarged} {expected}");
         assert!((framed - expected).abs() < 2.0, "{framed} {expected}");
+    }
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn one_studio_person_lends_her_name_to_nobody_in_a_group() {
+    let (sandbox, entries) = (Sandbox::new(), Photos::gather([data("kinds/essex")]).entries);
+    let people: Vec<_> = entries.chunk_by(|a, b| a.label == b.label).take(12).collect();
+    for (number, entry) in people[2][..3].iter().enumerate() {
+        sandbox.write(&format!("one/Ada/{number}.jpg"), fs::read(&entry.path).unwrap());
+    }
+    let tiles =
+        Vec::from_iter(people.iter().map(|own| gaborface_io::read_rgb(&own[5].path).unwrap()));
+    let pixel = |x: usize, y: usize| tiles[y / 200 * 6 + x / 180].view().at(x % 180, y % 200);
+    save_rgb(sandbox.path("group.jpg"), Image::from_fn(Size::new(1080, 400), pixel).view())
+        .unwrap();
+    for model in ["", " --learn"] {
+        run(&sandbox, &format!("enroll g.db one{model}")).expect(0);
+        let found = run(&sandbox, "identify g.db group.jpg --json").expect(0).objects();
+        let named = found.iter().filter(|face| face["name"] == "Ada");
+        let columns = Vec::from_iter(named.map(|face| numbers(&face["box"])[0] as usize / 180));
+        assert_eq!((found.len(), columns), (12, vec![2]), "{model}");
     }
 }

@@ -5,14 +5,21 @@ use crate::sandbox::{Sandbox, picture};
 #[test]
 fn a_trained_model_carries_its_threshold_into_verify_and_a_gallery() {
     let sandbox = Sandbox::with_people(24, 2);
-    let run = sandbox.run("train people --aligned --output m --json");
+    let run = sandbox.run("train people --aligned --recipe best --output m --json");
     let trained = run.expect(0).object();
     assert_eq!(sandbox.run("info m --json").expect(0).object(), trained);
     let run = sandbox.run("verify people/p0/0.pgm people/p0/1.pgm --aligned --model m --json");
-    assert_eq!(run.expect(0).says(&["calibrated"]).object()["threshold"], trained["threshold"]);
+    assert_eq!(
+        run.expect(0).says(&["calibrated", "photos like those"]).object()["threshold"],
+        trained["threshold"]
+    );
 
     sandbox.run("enroll g.db people/p3 --name Ada --aligned").expect(0);
-    sandbox.run("enroll g.db --model m").expect(0);
+    sandbox.run("enroll g.db --model m").expect(0).says(&[
+        "now uses",
+        "`best`",
+        "in place of `quick`",
+    ]);
     let model = sandbox.read("m");
     sandbox.write("m", &model[..model.len() / 2]);
     sandbox.run("info m").expect(2).says(&["m: this model is damaged"]);
@@ -37,6 +44,30 @@ fn too_few_people_are_pointed_to_the_recipe_that_suits_them() {
     sandbox.write("mine.toml", recipe.replace("eye_row", "eye_rwo"));
     sandbox.run("train people -o m --recipe mine.toml").expect(2).says(&["mine.toml", "eye_rwo"]);
     sandbox.run("train people -o m --recipe fast").expect(2).says(&["gabor-lbp"]);
+}
+
+#[test]
+fn every_command_says_so_if_a_model_cannot_name_even_a_copy() {
+    // Eight people leave seven dimensions, in which strangers come as close as a copy does.
+    let sandbox = Sandbox::with_people(8, 2);
+    sandbox.run("train people --recipe eigenfaces --output m --aligned").expect(0);
+    for (arguments, status) in [
+        ("enroll g.db people --model m", 0),
+        ("identify g.db people/p0/0.pgm", 0),
+        ("verify people/p0/0.pgm people/p0/1.pgm --model m", 1),
+    ] {
+        sandbox.run(&format!("{arguments} --aligned")).expect(status).says(&["and its copy"]);
+    }
+}
+
+#[test]
+fn with_no_recipe_crops_train_quick_and_a_baseline_has_a_name() {
+    let sandbox = Sandbox::with_people(8, 2);
+    let recipe = |more: &str| {
+        let run = sandbox.run(&format!("train people --aligned --output m --json{more}"));
+        run.expect(0).object()["recipe"].clone()
+    };
+    assert_eq!([recipe(""), recipe(" --recipe fisherfaces")], ["quick", "fisherfaces"]);
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use std::fmt::Debug;
 
 use gaborface_subspace::linalg;
-use gaborface_tensor::{Labels, Matrix, Progress, Watcher};
+use gaborface_tensor::{Labels, Matrix, Progress, Watcher, simd};
 
 use crate::calibration::{Calibration, Threshold};
 use crate::error::{Error, Result};
 use crate::face::Face;
+use crate::open_set::{Likeness, TransferRule};
 use crate::sources::{Extractor, Input};
 use crate::summary::Note;
 use crate::templates::Rows;
@@ -50,6 +51,11 @@ pub(crate) trait Learner {
     ) -> Option<Threshold> {
         Some(measured?.threshold(rate))
     }
+
+    /// How its threshold carries over to other kinds of photo.
+    fn transfer_rule(&self, reach: f32) -> TransferRule {
+        TransferRule::of_trained(reach)
+    }
 }
 
 /// What a method has learned.
@@ -65,6 +71,22 @@ pub(crate) trait Encoder: Debug {
         Rows::Real(Matrix::zeros(0, self.dimensions()))
     }
 
+    /// Whether the mean of a person's templates tells them better than their best photo does.
+    fn pools(&self) -> bool {
+        false
+    }
+
+    /// How the scores of one of `rows` follow its cosines.
+    fn scale(&self, rows: &Rows, face: usize) -> Scale {
+        match rows {
+            Rows::Real(rows) => Scale::linear(0.0, simd::dot(rows.row(face), rows.row(face))),
+            Rows::Compact(rows) => {
+                let stats = rows.stats(face);
+                Scale::linear(stats.mean(), stats.deviation().recip())
+            }
+        }
+    }
+
     fn scores(&self, probes: &Rows, gallery: &Rows) -> Result<Matrix> {
         let dimensions = self.dimensions();
         match probes {
@@ -73,6 +95,35 @@ pub(crate) trait Encoder: Debug {
             }
             Rows::Compact(_) => probes.compact(dimensions)?.scores(gallery.compact(dimensions)?),
         }
+    }
+}
+
+/// A score is about `slope` × (cosine − `origin`).
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scale {
+    origin: f32,
+    pub slope: f32,
+    /// The reach, if no cosine answers to a threshold.
+    pub fixed_reach: Option<f32>,
+}
+
+impl Scale {
+    pub fn linear(origin: f32, slope: f32) -> Self {
+        Self { origin, slope: slope.max(f32::EPSILON), fixed_reach: None }
+    }
+
+    pub fn score_at(self, cosine: f32) -> f32 {
+        self.slope * (cosine - self.origin)
+    }
+
+    /// 1 − the cosine at `threshold`. It stays above 0, so that a photo always matches itself.
+    pub fn reach(self, threshold: f32) -> f32 {
+        self.fixed_reach.unwrap_or(1.0 - self.origin - threshold / self.slope).clamp(0.02, 1.0)
+    }
+
+    /// The change of score that changes the similarity by `margin`.
+    pub fn of_similarity(self, margin: f32) -> f32 {
+        margin / (self.slope.recip() + Likeness::SCORE_WEIGHT)
     }
 }
 

@@ -18,6 +18,7 @@ use crate::calibration::{Basis, Calibration, ImpostorScores, Threshold};
 use crate::compact::Compact;
 use crate::error::{Result, require, require_within};
 use crate::face::Face;
+use crate::open_set::TransferRule;
 use crate::sources::{self, Extractor, Features, Input, in_rows};
 use crate::templates::Rows;
 
@@ -109,6 +110,11 @@ impl Learner for Whitened {
 
     fn calibrates_itself(&self) -> bool {
         true
+    }
+
+    /// Its whitening draws the enrolled photos together, so they are more consistent than new ones.
+    fn transfer_rule(&self, _reach: f32) -> TransferRule {
+        TransferRule { safe: 0.46, base: 0.4, slope: 0.75, by_nearest: true }
     }
 
     /// The measured threshold, blended with the built-in one.

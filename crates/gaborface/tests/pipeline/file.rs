@@ -86,8 +86,8 @@ fn a_later_version_is_refused_by_number() {
 fn a_false_length_takes_no_memory() {
     let bytes = model().to_bytes().unwrap();
     let learned = 28 + u64::from_le_bytes(bytes[20..28].try_into().unwrap()) as usize;
-    // The recipe's length, then that of the notes, which follows a checksum and two counts.
-    for place in [20, learned + 20] {
+    // The recipe's length, then that of the notes, which follows a checksum, no rule and two counts.
+    for place in [20, learned + 21] {
         let mut false_length = bytes.clone();
         false_length[place..place + 8].copy_from_slice(&(1u64 << 60).to_le_bytes());
         assert!(matches!(problem(&with_fresh_checksum(false_length)), FileProblem::Damaged(_)));
@@ -97,8 +97,8 @@ fn a_false_length_takes_no_memory() {
 #[test]
 fn learned_values_that_give_no_score_are_refused_despite_a_true_checksum() {
     let bytes = model().to_bytes().unwrap();
-    // A checksum, two counts, no notes and no calibration come before the method's number.
-    let method = 28 + u64::from_le_bytes(bytes[20..28].try_into().unwrap()) as usize + 29;
+    // A checksum, no rule, two counts, no notes and no calibration come before the method's number.
+    let method = 28 + u64::from_le_bytes(bytes[20..28].try_into().unwrap()) as usize + 30;
     let spliced = |range: std::ops::Range<usize>, new: &[u8]| {
         with_fresh_checksum([&bytes[..range.start], new, &bytes[range.end..]].concat())
     };

@@ -24,7 +24,8 @@ fn outcome(model: &Model, probes: &[u8]) -> Vec<f32> {
 
 #[test]
 fn stored_models_score_as_they_did() {
-    for (version, name) in (1..FORMAT_VERSION).flat_map(|v| Recipe::BUILTIN.map(|name| (v, name))) {
+    for (version, name) in (1..=FORMAT_VERSION).flat_map(|v| Recipe::BUILTIN.map(|name| (v, name)))
+    {
         let file = |extension| folder(version).join(name).with_extension(extension);
         let probes = fs::read(folder(version).join("probes.grey")).unwrap();
         let found = outcome(&Model::load(file("model")).unwrap(), &probes);

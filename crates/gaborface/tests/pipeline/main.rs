@@ -5,8 +5,10 @@ mod curvature;
 mod file;
 mod fixtures;
 mod holistic;
+mod index;
 mod mutations;
 mod recipes;
+mod sources;
 mod thresholds;
 
 use gaborface::{Image, Labels, Matrix, Model, Recipe};

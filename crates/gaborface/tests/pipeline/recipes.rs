@@ -34,7 +34,7 @@ fn a_size_has_two_sides() {
 fn a_fault_within_the_method_is_shown_on_its_own_line() {
     for wrong in ["cell = -8", "cell = \"8\"", "cell = 8.5", "cel = 8"] {
         let message = edited("best", &[("cell = 8", wrong)]).unwrap_err().to_string();
-        assert!(message.contains("line 11") && message.contains(wrong), "{message}");
+        assert!(message.contains("line 15") && message.contains(wrong), "{message}");
     }
 }
 

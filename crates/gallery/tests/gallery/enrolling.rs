@@ -73,21 +73,21 @@ fn a_model_with_no_threshold_is_refused() {
 }
 
 #[test]
-fn a_large_gallery_relearns_only_after_growing_or_losing_a_teacher() {
+fn a_large_gallery_relearns_only_after_growing_or_losing_a_training_face() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut crowd = (0..).map(|index| {
         let noise = gaborface::Image::from_fn(Size::new(24, 30), |_, _| random.u8(..));
         (format!("{index}"), Portrait::new(noise.view(), None).unwrap())
     });
     let Fixture { mut gallery, folder: _kept, .. } = Fixture::new(0, 0);
-    let taught = |gallery: &Gallery| gallery.model().unwrap().summary().faces;
+    let learned = |gallery: &Gallery| gallery.model().unwrap().summary().faces;
     for (more, expected) in [(300, 300), (2, 300), (73, 375), (1, 375)] {
         gallery.enroll(crowd.by_ref().take(more)).unwrap();
-        assert_eq!(taught(&gallery), expected);
+        assert_eq!(learned(&gallery), expected);
     }
     for (name, expected) in [("375", 375), ("0", 374)] {
         gallery.remove([name]).unwrap();
-        assert_eq!(taught(&gallery), expected);
+        assert_eq!(learned(&gallery), expected);
     }
     gallery.check().unwrap();
 }

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use gaborface::{Face, Landmarks, Model};
 use gaborface_gallery::{
-    Enrolled, Eyes, Gallery, Image, Point, Portrait, SCHEMA_VERSION, SearchParams, Size,
+    Enrolled, Eyes, Gallery, Image, ModelChoice, Point, Portrait, SCHEMA_VERSION, SearchParams,
+    Size,
 };
 use gaborface_synth::{Person, Shot};
 
@@ -40,7 +42,7 @@ fn exercise(folder: &Path) {
     let (scratch, probes) = (tempfile::tempdir().unwrap(), probes(folder));
     let copy = scratch.path().join("copy.db");
     fs::write(&copy, fs::read(folder.join("family.db")).unwrap()).unwrap();
-    let mut gallery = Gallery::open(copy).unwrap();
+    let mut gallery = Gallery::open(&copy).unwrap();
     gallery.check().unwrap();
     let people = gallery.people().unwrap();
     assert!(people.iter().map(|person| (person.name.as_str(), person.photos)).eq(PEOPLE));
@@ -51,10 +53,17 @@ fn exercise(folder: &Path) {
     assert_eq!(found.len(), expected.len());
     // Instruction sets round differently, which can move a quantised value by one step.
     let is_close = |index: usize| (found[index] - expected[index]).abs() < 1e-3;
-    assert!((0..found.len()).all(is_close), "{found:?}, not {expected:?}");
+    let threshold = found.len() - 1;
+    assert!((0..threshold).all(is_close), "{found:?}, not {expected:?}");
+    assert!(found[threshold] > expected[threshold] - 1e-3, "a threshold may only become safer");
+    assert!(
+        fs::read(&copy).unwrap() == fs::read(folder.join("family.db")).unwrap(),
+        "reading wrote"
+    );
 
     let outcomes = gallery.enroll([("Ada", probes[0].clone()), ("Cy", probes[2].clone())]).unwrap();
     assert!(matches!(outcomes[..], [Ok(Enrolled::Already), Ok(Enrolled::Added)]));
+    gallery.check().unwrap();
     let identifier = gallery.identifier(SearchParams::default()).unwrap();
     let best = |probe| identifier.identify(probe).unwrap().candidates[0].name;
     assert!(probes.iter().map(best).eq(["Ada", "Ada", "Cy"]));
@@ -63,6 +72,26 @@ fn exercise(folder: &Path) {
 #[test]
 fn stored_galleries_open_score_as_they_did_and_grow() {
     (1..=SCHEMA_VERSION).for_each(|version| exercise(&folder(version)));
+}
+
+#[test]
+fn a_stored_gallery_with_a_trained_model_keeps_its_scores_and_moves_to_the_built_in_one() {
+    let (scratch, probes) = (tempfile::tempdir().unwrap(), probes(&folder(1)));
+    let copy = scratch.path().join("copy.db");
+    fs::write(&copy, fs::read(folder(1).join("trained.db")).unwrap()).unwrap();
+    let mut gallery = Gallery::open(&copy).unwrap();
+    let model = Model::load(folder(1).join("../model-format-1/best.model")).unwrap();
+    let own = model.templates([&probes[0]]).unwrap();
+    let (found, expected) =
+        (outcome(&gallery, &probes)[0], model.scores(&own, &own).unwrap()[(0, 0)]);
+    assert!((found / expected - 1.0).abs() < 5e-3, "{found}, not {expected}");
+
+    gallery.enroll([("Cy", probes[2].clone())]).unwrap();
+    let nobody = Vec::<(&str, Portrait)>::new();
+    gallery.enroll_with(nobody, ModelChoice::Trained(gaborface_general::model())).unwrap();
+    gallery.check().unwrap();
+    let identifier = gallery.identifier(SearchParams::default()).unwrap();
+    assert_eq!(identifier.identify(&probes[2]).unwrap().name, Some("Cy"));
 }
 
 /// Raising `SCHEMA_VERSION` calls for a new fixture beside the old: run this with
@@ -77,12 +106,17 @@ fn a_tiny_gallery_is_made() {
     let photo = |who, shot| Person::new(who).render(&Shot::new(shot, 0.3), PHOTO, EYES).into_vec();
     fs::write(out.join("probes.grey"), [photo(1, 1), photo(1, 4), photo(3, 5)].concat()).unwrap();
     let mut gallery = Gallery::open_or_create(out.join("family.db")).unwrap();
-    // Both kinds of portrait: with eyes, and a ready-made crop.
-    let faces =
-        [(0, photo(1, 1), Some(EYES)), (0, photo(1, 2), Some(EYES)), (1, photo(2, 3), None)];
-    gallery
-        .enroll(faces.map(|(who, pixels, eyes)| (PEOPLE[who].0, portrait(&pixels, eyes))))
-        .unwrap();
+    let colour = |pixels: &[u8]| {
+        Image::new(Vec::from_iter(pixels.iter().map(|&v| [v, v / 2, v / 3])), PHOTO).unwrap()
+    };
+    let faces = [(0, photo(1, 1)), (0, photo(1, 2)), (1, photo(2, 3))].map(|(who, pixels)| {
+        let (colour, grey) = (colour(&pixels), Image::new(pixels, PHOTO).unwrap());
+        let landmarks = Landmarks { eyes: EYES, points: Some([EYES.left(); 5]) };
+        let face = Face::from(&grey).with_colour(colour.view()).with_landmarks(Some(landmarks));
+        (PEOPLE[who].0, Portrait::of(face).unwrap())
+    });
+    // The built-in model would make the file large.
+    gallery.enroll_with(faces, ModelChoice::Learn).unwrap();
     let scores = outcome(&gallery, &probes(&out));
     let lines: String = scores.iter().map(|value| format!("{value}\n")).collect();
     fs::write(out.join("scores.txt"), lines).unwrap();

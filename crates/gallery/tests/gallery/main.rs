@@ -3,6 +3,7 @@
 mod enrolling;
 mod files;
 mod fixtures;
+mod models;
 mod portraits;
 mod removing;
 mod searching;

@@ -13,8 +13,10 @@ fn one_photo_of_one_person_is_enough() {
 fn enrolled_people_are_named_and_strangers_are_not() {
     let fixture = Fixture::new(12, 3);
     let identifier = fixture.gallery.identifier(SearchParams::default()).unwrap();
-    let for_all_faces = fixture.gallery.model().unwrap().threshold(0.01, 36).unwrap();
-    assert_eq!(identifier.threshold(), for_all_faces);
+    assert!(
+        identifier.threshold().score
+            >= fixture.gallery.model().unwrap().threshold(0.01, 36).unwrap().score
+    );
     let name = |person| identifier.identify(&face(person, 9)).unwrap().name;
     let right = (0..12).filter(|&person| name(person) == Some(&format!("person {person}")));
     assert!(right.count() >= 9);

@@ -19,6 +19,21 @@ fn covariances(samples: &Matrix, labels: &Labels) -> (DMatrix<f64>, DMatrix<f64>
 }
 
 #[test]
+fn a_taper_of_ones_changes_nothing_and_a_diagonal_one_lifts_the_rank() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let labels = gaborface_tensor::Labels::new((0..60).map(|row| row / 20));
+    let value = |row: usize, col: usize| random.f32() + ((row / 20 * (col + 1)) % 3) as f32;
+    let samples = gaborface_tensor::Matrix::from_fn(60, 8, value);
+    let params = gaborface_subspace::LdaParams { shrinkage: 0.1, ..Default::default() };
+    let tapered = |taper: fn(usize, usize) -> f64| {
+        params.fit_tapered(samples.view(), &labels, taper).unwrap()
+    };
+    let (plain, ones) = (params.fit(samples.view(), &labels).unwrap(), tapered(|_, _| 1.0));
+    assert!(plain.ratios().iter().zip(ones.ratios()).all(|(a, b)| (a / b - 1.0).abs() < 1e-6));
+    assert_eq!((plain.ratios().len(), tapered(|i, j| f64::from(i == j)).ratios().len()), (2, 8));
+}
+
+#[test]
 fn lda_whitens_within_classes_and_diagonalises_between_them() {
     for (count, params) in [(5, LdaParams::default()), (20, LdaParams::pclda(7, 4))] {
         let (samples, labels) = classes(count, 9, 12, 1);

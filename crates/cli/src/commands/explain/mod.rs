@@ -6,6 +6,7 @@ use anyhow::Result;
 use gaborface::{Image, Model};
 use gaborface_io::{Entry, legible, read_grey};
 use gaborface_photos::FoundFace;
+use gaborface_protocol::stage_pictures;
 use gaborface_report::{Picture, Report};
 use serde_json::json;
 
@@ -13,7 +14,7 @@ use crate::batch;
 use crate::console::Console;
 use crate::finder::{self, FinderArgs};
 use crate::outputs::{self, Output};
-use crate::scoring::{self, Comparison, ComparisonArgs};
+use crate::scoring::{self, ComparisonArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -46,9 +47,9 @@ struct Subject {
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
         Output::EXPLANATION.check(&self.output)?;
-        let model = scoring::model(self.scoring.model.as_deref())?;
+        let model = self.scoring.model(self.faces.aligned)?;
         let entries: Vec<Entry> = self.photos.into_iter().map(batch::single).collect();
-        let finder = self.faces.finder(&entries, console)?;
+        let finder = self.faces.finder(&entries, console)?.covering(model.recipe().crop);
         let subject = |entry: &Entry| {
             let name = legible(entry.path.file_name().unwrap_or_default());
             let face = finder::subject(&finder, entry)?;
@@ -75,18 +76,20 @@ impl Args {
 }
 
 fn compare(page: &mut Report, model: &Model, far: f64, pair: [&Subject; 2]) -> Result<()> {
-    let verdict = Comparison::new(model, far, &pair[0].face.portrait, &pair[1].face.portrait)?;
-    page.notice(&format!("The verdict is {verdict}."));
+    let portraits = pair.map(|subject| &subject.face.portrait);
+    let found = model.verify(portraits[0], portraits[1], far)?;
+    page.notice(&format!("The verdict is {}.", scoring::verdict(&found).1));
+    let caveat = if found.holds_on_any_kind { "" } else { scoring::LIKE_ITS_TRAINING };
     page.paragraph(&format!(
-        "Higher scores mean more alike. The threshold is {}.",
-        scoring::describe(verdict.threshold, far)
+        "Higher scores mean more alike. The threshold is {}{}{caveat}.",
+        scoring::describe(found.threshold, far),
+        if caveat.is_empty() { "" } else { "; " },
     ));
     page.heading("Where the faces agree").paragraph(
-        "Each tile shows how the two faces' Gabor responses correlate there: blue where they \
-         agree, orange where they do not. Nothing learned enters it, so it is a guide to the \
-         score and not a breakdown of it.",
+        "Each tile of each face was wiped in turn, and the model scored the two again. The score \
+         falls without a blue tile, and rises without an orange one.",
     );
-    page.pictures("", &pictures::agreement(pair)?);
+    page.pictures("", &pictures::agreement(pair, &model.agreement(portraits)?)?);
     Ok(())
 }
 
@@ -96,33 +99,23 @@ fn stages(page: &mut Report, model: &Model, subjects: &[Subject]) -> Result<()> 
     };
     let recipe = model.recipe();
     page.heading("1. Find the face").paragraph(match subjects[0].face.eyes() {
-        Some(_) => "The detector, the only neural network here, gives a box and the two eyes.",
+        Some(_) => "The detector, the only neural network here, gives a box and the landmarks.",
         None => "The image was given as a face crop, so it is used whole.",
     });
     page.pictures("", &each(&pictures::located)?);
 
-    page.heading("2. Crop").paragraph(&format!(
-        "The face is brought to {} pixels, by its eyes where they are known. If it is crooked or \
-         cut off here, every later stage suffers.",
+    let turned = if recipe.pose.is_some() { ", and turned to the front" } else { "" };
+    page.heading("2. Crop it, and take its features").paragraph(&format!(
+        "The face is brought to {} pixels, by its landmarks where they are known{turned}. If it is \
+         crooked or cut off there, every later stage suffers. Beside it are a few channels of each \
+         set of features that this model uses, as coarse as it takes them.",
         recipe.crop.size
     ));
-    page.pictures("", &each(&|subject| Ok(Picture::grey(&subject.name, subject.crop.view())?))?);
-
-    page.heading("3. Even out the lighting").paragraph(
-        "Shadows are lifted, slow changes of brightness are removed, and contrast is made equal.",
-    );
-    page.pictures("", &each(&|subject| pictures::lit(subject, recipe))?);
-
-    page.heading("4. Describe the texture").paragraph(
-        "A Gabor filter answers to stripes of one width and direction. A local binary pattern \
-         says which of a pixel's neighbours are brighter. These are samples of both kinds; the \
-         recipe below says which filters this model uses.",
-    );
     for subject in subjects {
-        page.pictures(&subject.name, &pictures::textures(subject, recipe)?);
+        page.pictures(&subject.name, &stage_pictures(model, (&subject.face.portrait).into())?);
     }
 
-    page.heading("5. Make a template").paragraph(&format!(
+    page.heading("3. Make a template").paragraph(&format!(
         "The recipe {}, having learned from {} faces, turns the responses into {} numbers. Two \
          faces are scored by these alone.",
         recipe.name,

@@ -8,12 +8,16 @@ use super::classifier::BlockClassifier;
 use super::selection::{Joining, Selection};
 use crate::error::Result;
 use crate::face::Face;
-use crate::methods::method::Encoder;
+use crate::methods::method::{Encoder, Scale};
 use crate::sources::Extractor;
 use crate::templates::{Rows, Templates};
 
 /// Probes whose scores from every classifier are held at once, on each thread.
 const BAND: usize = 512;
+
+/// LLR and PLSR give scores on scales of their own. The mean of many blocks' cosines is this far
+/// below 1 for all but a few strangers.
+const LEARNED_REACH: f32 = 0.7;
 
 /// The trained parts of the curvature method, from [`Model::curvature`](crate::Model::curvature).
 /// A template is its classifiers' templates end to end.
@@ -84,6 +88,14 @@ impl CurvatureModel {
 }
 
 impl Encoder for CurvatureModel {
+    /// A template's blocks have unit length, and the sum rule adds their cosines.
+    fn scale(&self, _: &Rows, _: usize) -> Scale {
+        let blocks: usize = self.classifiers.iter().map(|one| one.block_columns().len()).sum();
+        let mut scale = Scale::linear(0.0, blocks as f32);
+        scale.fixed_reach = self.selection().map(|_| LEARNED_REACH);
+        scale
+    }
+
     fn scores(&self, probes: &Rows, gallery: &Rows) -> Result<Matrix> {
         let plsr =
             if let Joining::Learned { plsr, .. } = &self.joining { plsr.as_ref() } else { None };

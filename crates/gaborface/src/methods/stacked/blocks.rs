@@ -75,7 +75,7 @@ impl BlockLayer {
         let labels = Labels::new(people.ids().iter().flat_map(|id| [id, id]));
         let fit = |corner| {
             let samples = views.block(corner);
-            let discriminants = Linear::rounded(params.fit(samples.view(), &labels)?.projection())?;
+            let discriminants = Linear::rounded(params.fit(samples.view(), &labels)?.projection());
             let projected = discriminants.apply(samples.view())?;
             let energy = simd::dot(projected.as_slice(), projected.as_slice());
             let full_length = full_length_from * (energy / labels.len() as f32).sqrt();

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::linear::Linear;
+use super::synthetic::mean_directions;
 use crate::error::{Result, require};
 
 /// More people than this would slow each template and tell nothing new.
-const MOST_PEOPLE: usize = 2048;
+pub(super) const MOST_PEOPLE: usize = 2048;
 
 /// The fewest scores to take a mean and a deviation of, if there are as many people.
 const FEWEST_SCORES: usize = 24;
@@ -32,16 +33,19 @@ impl Cohort {
             return Ok(None);
         }
         linalg::normalise_rows(&mut vectors);
-        let mut sums = Matrix::<f32>::zeros(labels.classes(), vectors.cols());
-        for (vector, &person) in vectors.iter_rows().zip(labels.ids()) {
-            sums.row_mut(person).iter_mut().zip(vector).for_each(|(sum, value)| *sum += value);
-        }
-        let mut people =
-            Matrix::from_rows(sums.iter_rows().step_by(sums.rows().div_ceil(MOST_PEOPLE)))?;
+        let mut people = labels.members();
+        people = people.iter().step_by(people.len().div_ceil(MOST_PEOPLE)).cloned().collect();
+        let top = FEWEST_SCORES.max((share * people.len() as f64).round() as usize);
+        Self::new(mean_directions(&vectors, &people), top).map(Some)
+    }
+
+    /// From vectors of any length.
+    pub fn new(mut people: Matrix, top: usize) -> Result<Self> {
         linalg::normalise_rows(&mut people);
-        let top = FEWEST_SCORES.max((share * people.rows() as f64).round() as usize);
-        let people = Linear::rounded(&Projection::new(vec![0.0; people.cols()], people)?)?;
-        Ok(Some(Self { people, top }))
+        Ok(Self {
+            people: Linear::rounded(&Projection::new(vec![0.0; people.cols()], people)?),
+            top,
+        })
     }
 
     pub fn stats(&self, mut vectors: Matrix) -> Result<Vec<CohortStats>> {

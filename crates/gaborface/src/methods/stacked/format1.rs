@@ -23,18 +23,15 @@ pub(crate) struct StackedFormat1 {
 
 impl StackedFormat1 {
     pub fn migrate(self) -> Result<StackedModel> {
-        let exact = |lda: Lda| Linear::exact(lda.projection().clone());
-        let block = |(lda, full_length, weight)| Block {
-            discriminants: exact(lda),
-            full_length,
-            weight,
-        };
+        let exact = |lda: Lda| Linear::Exact(lda.projection().clone());
+        let block =
+            |(lda, full_length, weight)| Block { discriminants: exact(lda), full_length, weight };
         let layer = |(side, step, blocks): Layer| BlockLayer {
             layout: Layout { block: side, step, near_half: 0.0 },
             blocks: blocks.into_iter().map(block).collect(),
         };
         let cohort = |(people, top): (Matrix, usize)| -> Result<_> {
-            let people = Linear::exact(Projection::new(vec![0.0; people.cols()], people)?);
+            let people = Linear::Exact(Projection::new(vec![0.0; people.cols()], people)?);
             Ok(Cohort { people, top })
         };
         Ok(StackedModel {

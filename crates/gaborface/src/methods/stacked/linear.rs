@@ -1,81 +1,108 @@
-//! Learned linear maps, stored with one byte a weight.
+//! Learned linear maps, with one byte a weight.
 
-use gaborface_subspace::{Projection, SubspaceError};
+use std::borrow::Cow;
+
+use gaborface_subspace::Projection;
+use gaborface_tensor::simd::{self, vectorised};
 use gaborface_tensor::{Matrix, MatrixView};
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+use crate::error::{Result, require};
 
 const LARGEST_CODE: f32 = 127.0;
 
-/// A step keeps this much of its mantissa, so that every multiple of it is exact.
-const STEP_BITS: u32 = !0xff;
+/// Up to this many samples, reading the weights takes longer than using them, so they stay bytes.
+const FEW_SAMPLES: usize = 4;
 
-/// A projection in which, unless it came from format 1, each row is whole multiples of a step.
+/// Independent sums, enough to fill four of the widest registers.
+const LANES: usize = 64;
+
+/// The map x ↦ W (x − μ).
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(try_from = "StoredLinear", into = "StoredLinear")]
-pub(super) struct Linear {
-    pub projection: Projection,
-    is_rounded: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-enum StoredLinear {
+pub(super) enum Linear {
+    /// As format 1 stores it.
     Exact(Projection),
+    /// Each row of W is its step times its codes.
     Rounded { mean: Vec<f32>, steps: Vec<f32>, codes: Matrix<i8> },
 }
 
 impl Linear {
-    pub fn exact(projection: Projection) -> Self {
-        Self { projection, is_rounded: false }
-    }
-
-    pub fn rounded(projection: &Projection) -> Result<Self> {
-        Ok(round(projection).try_into()?)
+    pub fn rounded(projection: &Projection) -> Self {
+        let basis = projection.basis();
+        let step = |row: &[f32]| row.iter().fold(1e-20, |most, w| w.abs().max(most)) / LARGEST_CODE;
+        let steps: Vec<f32> = basis.iter_rows().map(step).collect();
+        let code =
+            |row: usize, col: usize| (basis.row(row)[col] / steps[row]).round_ties_even() as i8;
+        let codes = Matrix::from_fn(basis.rows(), basis.cols(), code);
+        Self::Rounded { mean: projection.mean().to_vec(), steps, codes }
     }
 
     pub fn outputs(&self) -> usize {
-        self.projection.basis().rows()
+        match self {
+            Self::Exact(projection) => projection.basis().rows(),
+            Self::Rounded { codes, .. } => codes.rows(),
+        }
     }
 
-    pub fn apply(&self, samples: MatrixView<'_>) -> Result<Matrix> {
-        Ok(self.projection.transform(samples)?)
-    }
-}
-
-fn round(projection: &Projection) -> StoredLinear {
-    let basis = projection.basis();
-    let step = |row: &[f32]| {
-        let largest = row.iter().fold(1e-20, |largest, weight| weight.abs().max(largest));
-        f32::from_bits((largest / LARGEST_CODE).to_bits() & STEP_BITS)
-    };
-    let steps: Vec<f32> = basis.iter_rows().map(step).collect();
-    let code = |row: usize, col: usize| (basis.row(row)[col] / steps[row]).round_ties_even() as i8;
-    let codes = Matrix::from_fn(basis.rows(), basis.cols(), code);
-    StoredLinear::Rounded { mean: projection.mean().to_vec(), steps, codes }
-}
-
-impl From<Linear> for StoredLinear {
-    fn from(Linear { projection, is_rounded }: Linear) -> Self {
-        if is_rounded { round(&projection) } else { Self::Exact(projection) }
-    }
-}
-
-impl TryFrom<StoredLinear> for Linear {
-    type Error = SubspaceError;
-
-    fn try_from(stored: StoredLinear) -> Result<Self, SubspaceError> {
-        match stored {
-            StoredLinear::Exact(projection) => Ok(Self::exact(projection)),
-            StoredLinear::Rounded { mean, steps, codes } => {
+    pub fn projection(&self) -> Result<Cow<'_, Projection>> {
+        Ok(match self {
+            Self::Exact(projection) => Cow::Borrowed(projection),
+            Self::Rounded { mean, steps, codes } => {
                 let mut basis = codes.view().map(f32::from);
                 for (row, step) in basis.iter_rows_mut().zip(steps) {
                     row.iter_mut().for_each(|weight| *weight *= step);
                 }
-                Ok(Self { projection: Projection::new(mean, basis)?, is_rounded: true })
+                Cow::Owned(Projection::new(mean.clone(), basis)?)
             }
+        })
+    }
+
+    pub fn apply(&self, samples: MatrixView<'_>) -> Result<Matrix> {
+        match self {
+            Self::Rounded { mean, steps, codes }
+                if samples.rows() <= FEW_SAMPLES
+                    && [mean.len(), codes.cols()] == [samples.cols(); 2] =>
+            {
+                let mut mapped = Matrix::zeros(samples.rows(), codes.rows());
+                for (index, sample) in samples.iter_rows().enumerate() {
+                    let centred = Vec::from_iter(sample.iter().zip(mean).map(|(x, mean)| x - mean));
+                    multiply(codes, steps, &centred, mapped.row_mut(index));
+                }
+                require(mapped.view().is_finite(), "what was learned for it is not finite")?;
+                Ok(mapped)
+            }
+            _ => Ok(self.projection()?.transform(samples)?),
         }
     }
+}
+
+fn multiply(codes: &Matrix<i8>, steps: &[f32], vector: &[f32], out: &mut [f32]) {
+    let (blocks, rest) = vector.as_chunks::<LANES>();
+    vectorised(
+        simd::arch(),
+        #[inline(always)]
+        || {
+            for ((out, row), step) in out.iter_mut().zip(codes.iter_rows()).zip(steps) {
+                let (mut sums, (row_blocks, row_rest)) = ([0.0; LANES], row.as_chunks::<LANES>());
+                for (codes, values) in row_blocks.iter().zip(blocks) {
+                    for lane in 0..LANES {
+                        sums[lane] += f32::from(codes[lane]) * values[lane];
+                    }
+                }
+                let mut total = 0.0;
+                let folded: [f32; 16] =
+                    std::array::from_fn(|k| sums[k] + sums[k + 16] + sums[k + 32] + sums[k + 48]);
+                for lane in 0..4 {
+                    total +=
+                        (folded[lane] + folded[lane + 4]) + (folded[lane + 8] + folded[lane + 12]);
+                }
+                for (&code, value) in row_rest.iter().zip(rest) {
+                    total += f32::from(code) * value;
+                }
+                *out = total * step;
+            }
+        },
+    );
 }
 
 #[cfg(test)]
@@ -83,14 +110,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn rounding_moves_a_weight_by_half_a_step_and_only_once() {
+    fn few_samples_and_many_are_mapped_as_by_the_exact_weights() {
         let mut random = fastrand::Rng::with_seed(1);
-        let basis = Matrix::from_fn(40, 300, |row, _| (random.f32() - 0.5) * row as f32);
-        let once = Linear::rounded(&Projection::new(vec![0.0; 300], basis.clone()).unwrap());
-        let once = once.unwrap().projection;
-        for (row, (exact, rounded)) in basis.iter_rows().zip(once.basis().iter_rows()).enumerate() {
-            assert!(exact.iter().zip(rounded).all(|(a, b)| (a - b).abs() <= row as f32 / 500.0));
-        }
-        assert_eq!(Linear::rounded(&once).unwrap().projection, once);
+        let basis = Matrix::from_fn(40, 301, |_, _| random.f32() - 0.5);
+        let exact = Projection::new(vec![0.25; 301], basis).unwrap();
+        let samples = Matrix::from_fn(FEW_SAMPLES + 1, 301, |_, _| random.f32() - 0.25);
+        let (rounded, few) = (Linear::rounded(&exact), samples.view().slice_rows(0..FEW_SAMPLES));
+        let differ_by = |a: &Matrix, b: &Matrix| {
+            a.as_slice().iter().zip(b.as_slice()).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+        };
+        let many = rounded.apply(samples.view()).unwrap();
+        // Each weight is off by up to 1/508, so a sum of 301 terms by about 0.006.
+        assert!(differ_by(&many, &exact.transform(samples.view()).unwrap()) < 0.03);
+        assert!(differ_by(&many, &rounded.apply(few).unwrap()) < 1e-4);
     }
 }

@@ -15,6 +15,7 @@ mod format1;
 mod jitter;
 mod linear;
 mod model;
+mod synthetic;
 mod taper;
 
 use gaborface_subspace::LdaParams;
@@ -124,7 +125,8 @@ impl Learner for Stacked {
             first = (8.0 * faces * extractor.output_len() as f64 + fitting).max(first);
         }
         let held = 4.0 * (copies * input.size.area() as f64 + 2.0 * faces * joined);
-        let samples = if self.taper_for(real as usize).is_some() { faces.max(joined) } else { faces };
+        let samples =
+            if self.taper_for(real as usize).is_some() { faces.max(joined) } else { faces };
         Ok(held + first.max(memory::lda_bytes(samples, joined)))
     }
 
@@ -162,11 +164,16 @@ impl Learner for Stacked {
         drop(outputs);
         let second = match self.taper_for(real) {
             Some(taper) => {
-                self.second_layer.fit_tapered(joined.view(), &filled.labels, taper.between(&places))
+                let shrinkage = self.second_layer.shrinkage + taper.shrinkage;
+                LdaParams { shrinkage, ..self.second_layer }.fit_tapered(
+                    joined.view(),
+                    &filled.labels,
+                    taper.between(&places),
+                )
             }
             None => self.second_layer.fit(joined.view(), &filled.labels),
         }?;
-        let second = Linear::rounded(second.projection())?;
+        let second = Linear::rounded(second.projection());
         let vectors = second.apply(joined.view().slice_rows(0..real))?;
         let cohort = Cohort::fit(vectors, &set.labels, self.cohort_share)?;
         Ok(Fitted {

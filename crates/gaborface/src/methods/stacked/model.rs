@@ -1,11 +1,13 @@
 //! The trained layers.
 
-use gaborface_tensor::Matrix;
+use gaborface_subspace::{Projection, Whitening};
+use gaborface_tensor::{Labels, Matrix};
 use serde::{Deserialize, Serialize};
 
 use super::blocks::BlockLayer;
-use super::cohort::Cohort;
+use super::cohort::{Cohort, MOST_PEOPLE};
 use super::linear::Linear;
+use super::synthetic;
 use crate::compact::Compact;
 use crate::error::Result;
 use crate::face::Face;
@@ -29,6 +31,10 @@ impl Encoder for StackedModel {
         Rows::Compact(Compact::empty(self.dimensions()))
     }
 
+    fn pools(&self) -> bool {
+        self.cohort.is_some()
+    }
+
     fn encode(&self, extractors: &[Extractor], faces: &[Face<'_>]) -> Result<Rows> {
         let mut outputs = Vec::new();
         for (layer, extractor) in self.layers.iter().zip(extractors) {
@@ -39,6 +45,30 @@ impl Encoder for StackedModel {
 }
 
 impl StackedModel {
+    /// See [`synthetic::draws`]. The same share of the cohort counts as most like a face.
+    pub fn with_synthetic_cohort(&self, faces: Matrix, labels: &Labels) -> Result<Self> {
+        let replace = |old: &Cohort| {
+            let draws = synthetic::draws(&faces, labels, MOST_PEOPLE)?;
+            let top = old.top * draws.rows() / old.people.outputs();
+            Cohort::new(draws, top)
+        };
+        Ok(Self { cohort: self.cohort.as_ref().map(replace).transpose()?, ..self.clone() })
+    }
+
+    /// The same layers, followed by `whitening`.
+    pub fn whitened(&self, whitening: &Whitening) -> Result<Self> {
+        let second = self.second.projection()?;
+        let basis = whitening.transform(second.basis().transposed().view())?.view().transposed();
+        let whiten = |old: &Cohort| {
+            Cohort::new(whitening.transform(old.people.projection()?.basis())?, old.top)
+        };
+        Ok(Self {
+            layers: self.layers.clone(),
+            second: Linear::rounded(&Projection::new(second.mean().to_vec(), basis)?),
+            cohort: self.cohort.as_ref().map(whiten).transpose()?,
+        })
+    }
+
     fn finish(&self, vectors: Matrix) -> Result<Compact> {
         let templates = Compact::quantise(vectors.view())?;
         match &self.cohort {

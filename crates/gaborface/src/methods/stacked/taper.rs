@@ -15,11 +15,14 @@ pub struct Taper {
     pub share: f32,
     /// In pixels of the crop.
     pub reach: f32,
+    /// Added to the layer's shrinkage. Tapering lets in more weak directions, which need it.
+    pub shrinkage: f64,
 }
 
 impl Taper {
     pub(super) fn check(&self) -> Result<()> {
         require_within("share", self.share, 0.0..=1.0)?;
+        require_within("shrinkage", self.shrinkage, 0.0..=1e6)?;
         require_within("reach", self.reach, 0.01..=1e6)
     }
 

@@ -1,0 +1,11 @@
+//! Enrolled people in memory, and search among them.
+
+mod builder;
+mod chunks;
+mod deciding;
+mod people;
+mod search;
+
+pub use builder::IndexBuilder;
+pub use people::{Index, Route, SearchParams};
+pub use search::{Candidate, Identification};
