@@ -72,8 +72,9 @@ pub fn is_calibrated(threshold: Threshold) -> bool {
 }
 
 /// The threshold, what it aims at and what it rests on.
-pub fn describe(threshold: Threshold, far: f64) -> String {
+pub fn describe(model: &Model, threshold: Threshold, far: f64) -> String {
     let basis = match threshold.basis {
+        _ if model.is_general() => "calibrated on several kinds of photo".into(),
         Basis::Calibrated { people } => format!("calibrated on {people} people"),
         Basis::BuiltIn => "from built-in constants, as there are too few people to measure".into(),
     };
@@ -82,8 +83,8 @@ pub fn describe(threshold: Threshold, far: f64) -> String {
 }
 
 /// Says how to read a comparison, and how far to trust it.
-pub fn announce(found: &Verification, far: f64, console: &Console) {
-    let threshold = describe(found.threshold, far);
+pub fn announce(model: &Model, found: &Verification, far: f64, console: &Console) {
+    let threshold = describe(model, found.threshold, far);
     console.note(format_args!("higher scores mean more alike; the threshold is {threshold}"));
     if !found.holds_on_any_kind {
         console.note(LIKE_ITS_TRAINING);

@@ -7,10 +7,13 @@
 
 use std::io::{Write, stdout};
 
-use gaborface_gallery::{Eyes, Gallery, ImageView, Point, Portrait, SearchParams, Size};
+use gaborface_gallery::{
+    Eyes, Gallery, ImageView, ModelChoice, Point, Portrait, SearchParams, Size,
+};
 use gaborface_synth::{Person, Shot};
 
-/// Rendered people are more alike than real ones, so it takes many to set a threshold for them.
+/// Rendered people are far more alike than real ones, so the built-in model's thresholds do not suit
+/// them. A gallery that learns from so many sets its own.
 const PEOPLE: u64 = 60;
 
 const FRAME: Size = Size::new(320, 240);
@@ -34,7 +37,7 @@ fn main() -> anyhow::Result<()> {
             faces.push((format!("person {person}"), portrait(&capture(person, moment))?));
         }
     }
-    gallery.enroll(faces)?;
+    gallery.enroll_with(faces, ModelChoice::Learn)?;
 
     let identifier = gallery.identifier(SearchParams::default())?;
     writeln!(

@@ -1,7 +1,11 @@
 //! Contests of whole recipes: training, templates, search and model files.
 
 use anyhow::Result;
-use gaborface::{Image, Index, Labels, Model, Recipe, Route, SearchParams, TrainOptions};
+use gaborface::{
+    Eyes, Face, Image, Index, Labels, Landmarks, Model, Point, Portrait, Recipe, Route,
+    SearchParams, Size, TrainOptions,
+};
+use gaborface_synth::{Person, Shot};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use serde_json::json;
@@ -80,6 +84,19 @@ pub fn template(contest: &mut Contest<'_>, recipe: &str, count: usize) -> Result
     let (model, faces) = trained(recipe, contest.scaled(count))?;
     contest.count_memory();
     contest.time(|| Ok(model.templates(&faces[..1])?)).map(drop)
+}
+
+/// One template by the built-in model, from a colour photo's five landmarks.
+pub fn general_template(contest: &mut Contest<'_>) -> Result<()> {
+    let points = [(104.0, 112.0), (146.0, 113.0), (129.0, 136.0), (108.0, 155.0), (142.0, 156.0)];
+    let points = points.map(|(x, y)| Point::new(x, y));
+    let landmarks = Landmarks { eyes: Eyes::new(points[0], points[1]), points: Some(points) };
+    let grey = Person::new(1).render(&Shot::new(1, 0.3), Size::new(250, 250), landmarks.eyes);
+    let colour = grey.view().map(|level| [level, level - level / 6, level - level / 4]);
+    let face = Face::from(&grey).with_colour(colour.view()).with_landmarks(Some(landmarks));
+    let model = gaborface_general::model();
+    contest.count_memory();
+    contest.time(|| Ok(model.templates([&Portrait::of(face)?])?)).map(drop)
 }
 
 /// Loads a model of `count` faces from a file that the system has cached.

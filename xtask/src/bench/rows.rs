@@ -11,7 +11,7 @@ use gaborface_lbp::Operator;
 use super::contest::{Contest, Peers, Row};
 use super::images::{align, dct, detect, gabor, gabor_dense, gradients, lighting, pooled, resize};
 use super::learning::{kdcv_train, kpca, lda, llr, pca, roc};
-use super::models::{end_to_end, load, search, template, threads, train};
+use super::models::{end_to_end, general_template, load, search, template, threads, train};
 use super::processes::{command, detect_command, on_gallery};
 use super::textures::{circle, lbp};
 
@@ -135,6 +135,7 @@ pub const WIDE: &[Row] = &[
     row("search-best",      "one probe, 10,000 faces",     ONE, SEARCH,   |c| search(c, "best", 10_000)),
     row("best-train-20",    "20 faces",                    ALL, NONE,     |c| train(c, "best", 20)),
     row("best-template",    "one face; trained on 600",    ONE, NONE,     |c| template(c, "best", 600)),
+    row("general-template", "one face, from its landmarks", ONE, NONE,    general_template),
     row("kdcv-template",    "one face; trained on 1,000",  ONE, NONE,     |c| template(c, "gabor-lbp", 1_000)),
     row("best-load",        "trained on 200",              ONE, NONE,     |c| load(c, "best", 200)),
     row("kdcv-load",        "trained on 1,000",            ONE, NONE,     |c| load(c, "gabor-lbp", 1_000)),

@@ -69,7 +69,7 @@ impl Args {
         if !entries.is_empty() {
             console.note(format_args!(
                 "higher scores mean more alike; for a person with one photo the threshold is about {}",
-                scoring::describe(identifier.threshold(), self.rate.far)
+                scoring::describe(identifier.model(), identifier.threshold(), self.rate.far)
             ));
         }
 

@@ -105,7 +105,7 @@ fn describe(
     facts["template_bytes"] = json!(model.template_bytes());
     let mut text = lines(facts.as_object().unwrap_or(&Map::new()));
 
-    let described = threshold.as_ref().map(|&threshold| scoring::describe(threshold, far));
+    let described = threshold.as_ref().map(|&threshold| scoring::describe(model, threshold, far));
     text += &line("threshold", &described.unwrap_or_else(|error| format!("none: {error}")));
     facts["threshold"] = json!(threshold.as_ref().ok().map(|threshold| threshold.score));
     facts["calibrated"] = json!(threshold.is_ok_and(scoring::is_calibrated));

@@ -42,7 +42,7 @@ impl Args {
 
         let far = self.scoring.rate.far;
         let found = model.verify(first, second, far)?;
-        scoring::announce(&found, far, console);
+        scoring::announce(&model, &found, far, console);
         if first.is_same_picture(second)? {
             console.warn("these are copies of one picture");
         }

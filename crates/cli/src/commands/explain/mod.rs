@@ -82,7 +82,7 @@ fn compare(page: &mut Report, model: &Model, far: f64, pair: [&Subject; 2]) -> R
     let caveat = if found.holds_on_any_kind { "" } else { scoring::LIKE_ITS_TRAINING };
     page.paragraph(&format!(
         "Higher scores mean more alike. The threshold is {}{}{caveat}.",
-        scoring::describe(found.threshold, far),
+        scoring::describe(model, found.threshold, far),
         if caveat.is_empty() { "" } else { "; " },
     ));
     page.heading("Where the faces agree").paragraph(
