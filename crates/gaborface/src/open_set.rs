@@ -150,9 +150,9 @@ impl TransferRule {
         neighbour * (neighbour / reach).clamp(0.5, 0.85)
     }
 
-    /// For a person who is typical of a gallery, that evidence can widen the bar too: up to the
-    /// lesser of these shares of the neighbour's distance and of the reach.
-    pub const TYPICAL: (f32, f32) = (0.75, 0.8);
+    /// For a person who is typical of a gallery, that evidence can widen the bar too: up to this
+    /// share of the neighbour's distance or of the reach, whichever is less.
+    pub const TYPICAL: f32 = 0.75;
 
     /// The fewer dimensions a model really has, the shorter its reach and the worse it transfers.
     pub fn of_trained(reach: f32) -> Self {

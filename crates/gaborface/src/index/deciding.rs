@@ -95,8 +95,9 @@ impl Index {
             let distance = 1.0 - evidence.nearest.cosine;
             let neighbour = 1.0 - self.neighbour(found.person)?;
             if self.is_typical(evidence.consistency)? {
-                let (of_neighbour, of_reach) = TransferRule::TYPICAL;
-                margin = margin.max((of_neighbour * neighbour).min(of_reach * reach) - distance);
+                let judged = if rule.by_nearest { evidence.nearest } else { evidence.pooled };
+                let allowed = TransferRule::TYPICAL * neighbour.min(scale.reach(calibrated));
+                margin = margin.max(allowed + judged.cosine - 1.0);
             }
             margin = margin.min(TransferRule::nearer_than(neighbour, reach) - distance);
         }
