@@ -160,6 +160,13 @@ impl TransferRule {
         Self { safe, base: safe / 2.0, slope: 0.8 * reach.sqrt(), by_nearest: false }
     }
 
+    /// The cosine that counts, for a person with so many `photos`. A stranger comes nearer to the
+    /// nearest of many photos than to that of a few.
+    pub fn judged(&self, evidence: &Evidence, photos: usize) -> f32 {
+        let luck = Self::LUCK * (photos.clamp(3, 12) as f32 / 3.0).ln();
+        if self.by_nearest { evidence.nearest.cosine - luck } else { evidence.pooled.cosine }
+    }
+
     /// By how much the face is nearer than it must be, to a person with so many `photos`. The
     /// reaches are for one person among all, and for one photo among all.
     pub fn margin(
@@ -169,12 +176,8 @@ impl TransferRule {
         [of_person, of_photo]: [f32; 2],
     ) -> f32 {
         let Evidence { pooled, nearest, consistency, .. } = evidence;
-        // A stranger comes nearer to the nearest of many photos than to that of a few.
-        let luck = Self::LUCK * (photos.clamp(3, 12) as f32 / 3.0).ln();
-        let judged = match self.by_nearest {
-            true => nearest.cosine - luck + self.base * of_photo,
-            false => pooled.cosine + self.base * of_person,
-        };
+        let reach = if self.by_nearest { of_photo } else { of_person };
+        let judged = self.judged(evidence, photos) + self.base * reach;
         let safe =
             (pooled.cosine + self.safe * of_person).max(nearest.cosine + self.safe * of_photo);
         safe.max(judged + self.slope * (1.0 - consistency)) - 1.0

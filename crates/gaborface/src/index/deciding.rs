@@ -89,15 +89,15 @@ impl Index {
         let reaches @ [_, reach] = [of_person, of_photo].map(|threshold| scale.reach(threshold));
         let rule = self.model.transfer_rule(reaches[0]);
         let calibrated = if rule.by_nearest { of_photo } else { of_person };
-        let mut margin = rule.margin(evidence, self.people[found.person].photos.len(), reaches);
+        let photos = self.people[found.person].photos.len();
+        let mut margin = rule.margin(evidence, photos, reaches);
         // The neighbour takes a search of its own, so it is sought only where it can matter.
         if found.score() >= calibrated && self.people.len() > 1 {
             let distance = 1.0 - evidence.nearest.cosine;
             let neighbour = 1.0 - self.neighbour(found.person)?;
             if self.is_typical(evidence.consistency)? {
-                let judged = if rule.by_nearest { evidence.nearest } else { evidence.pooled };
                 let allowed = TransferRule::TYPICAL * neighbour.min(scale.reach(calibrated));
-                margin = margin.max(allowed + judged.cosine - 1.0);
+                margin = margin.max(allowed + rule.judged(evidence, photos) - 1.0);
             }
             margin = margin.min(TransferRule::nearer_than(neighbour, reach) - distance);
         }
