@@ -1,6 +1,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use gaborface_tensor::Size;
+
 /// A database that this crate reads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Database {
@@ -83,6 +85,24 @@ pub enum Error {
         first: PathBuf,
         /// Another.
         second: PathBuf,
+    },
+    /// Two different files have the name of one image.
+    #[error("{} and {} differ, but are named after the same image; move away the one that is not the original", .first.display(), .second.display())]
+    Clash {
+        /// One file.
+        first: PathBuf,
+        /// Another.
+        second: PathBuf,
+    },
+    /// An image was cropped or rescaled, so that its eye coordinates do not fit it.
+    #[error("{}: the image is {found}, but the eye coordinates refer to {expected}; restore the original", .path.display())]
+    ImageSize {
+        /// The image.
+        path: PathBuf,
+        /// Its size.
+        found: Size,
+        /// The size of the database's images.
+        expected: Size,
     },
     /// The images are another edition than the protocol needs.
     #[error("{}: {reason}; {}", .folder.display(), .database.publisher())]

@@ -5,8 +5,8 @@ use crate::error::require;
 use crate::sink::Output;
 use crate::{Density, GaborError, PoolPlan, Pooling, Scratch, Wavelet};
 
-/// How an image is cut into blocks. The default is that of Arar et al.: blocks of 32×32 pixels and
-/// cells of 8×8, here at automatic density.
+/// How an image is cut into blocks. The default has the 32×32-pixel blocks of Arar et al. Its
+/// cells of 8×8 pixels, at automatic density, are our own choice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]

@@ -12,12 +12,15 @@ use crate::names::{bare, fields, resembles_name, separates};
 use crate::sample::{annotated_eyes, parse_point};
 use crate::{Error, Sample};
 
+/// The files that have the best claim to each image name.
+type Index = HashMap<String, Vec<PathBuf>>;
+
 /// The files of a copy, by image name.
 pub(super) struct Catalogue {
     /// Where a missing image is said to belong.
     folder: PathBuf,
-    images: HashMap<String, PathBuf>,
-    ground_truths: HashMap<String, PathBuf>,
+    images: Index,
+    ground_truths: Index,
     coordinates: HashMap<String, Eyes>,
 }
 
@@ -29,18 +32,8 @@ impl Catalogue {
         images: &[&str],
         ground_truth: &str,
     ) -> Self {
-        // Later entries replace earlier ones, so the preferred extension goes in last.
-        let index = |wanted: &[&str]| {
-            let with = |&wanted: &&str| {
-                let named = files.iter().map(|file| (stem_and_extensions(file), file));
-                let named = named.filter(|((_, extensions), _)| extensions == wanted);
-                named
-                    .map(|((stem, _), file)| (stem.to_lowercase(), file.clone()))
-                    .collect::<Vec<_>>()
-            };
-            wanted.iter().rev().flat_map(with).filter(|(name, _)| is_image_name(name)).collect()
-        };
-        let (images, ground_truths) = (index(images), index(&[ground_truth]));
+        let (images, ground_truths) =
+            (index(files, images, "data/images"), index(files, &[ground_truth], "name_value"));
         Self { folder: folder.to_owned(), images, ground_truths, coordinates: HashMap::new() }
     }
 
@@ -55,18 +48,51 @@ impl Catalogue {
 
     pub(super) fn samples(&self, names: &[String]) -> Result<Vec<Sample>, Error> {
         let sample = |name: &String| {
-            let eyes = match (self.coordinates.get(name), self.ground_truths.get(name)) {
+            let eyes = match (self.coordinates.get(name), only(&self.ground_truths, name)?) {
                 (None, Some(path)) => parse_ground_truth(path, &read_text(path)?)?,
                 (eyes, _) => eyes.copied(),
             };
-            let path = self.images.get(name).cloned().unwrap_or_else(|| self.folder.join(name));
+            let path = only(&self.images, name)?.cloned().unwrap_or_else(|| self.folder.join(name));
             Ok(Sample { id: name.clone(), path, person: name[..5].to_owned(), eyes })
         };
         names.iter().map(sample).collect()
     }
 }
 
-/// Parses `text`, the content of a grey `.gnd` or a colour `.txt` ground truth at `path`.
+/// The `files` with one of `extensions`. Those in the `official` folder hide all others of their name,
+/// and within a folder the earliest extension does.
+fn index(files: &[PathBuf], extensions: &[&str], official: &str) -> Index {
+    let mut claims: HashMap<String, Vec<(usize, &PathBuf)>> = HashMap::new();
+    for file in files {
+        let (stem, extension) = stem_and_extensions(file);
+        if let Some(rank) = extensions.iter().position(|wanted| *wanted == extension) {
+            claims.entry(stem.to_lowercase()).or_default().push((rank, file));
+        }
+    }
+    let is_official = |file: &Path| file.parent().is_some_and(|folder| folder.ends_with(official));
+    let best = |(name, mut files): (String, Vec<(usize, &PathBuf)>)| {
+        if files.iter().any(|(_, file)| is_official(file)) {
+            files.retain(|(_, file)| is_official(file));
+        }
+        files.sort_by_key(|&(rank, file)| (file.parent(), rank));
+        files.dedup_by_key(|(_, file)| file.parent().map(Path::to_owned));
+        (name, files.into_iter().map(|(_, file)| file.clone()).collect())
+    };
+    claims.into_iter().filter(|(name, _)| is_image_name(name)).map(best).collect()
+}
+
+/// The file of `name`, if there is one. Several must be exact copies.
+fn only<'a>(index: &'a Index, name: &str) -> Result<Option<&'a PathBuf>, Error> {
+    let Some([first, others @ ..]) = index.get(name).map(Vec::as_slice) else { return Ok(None) };
+    let content = |file: &PathBuf| std::fs::read(file).ok();
+    match others.iter().find(|other| content(other) != content(first)) {
+        Some(second) => Err(Error::Clash { first: first.clone(), second: second.clone() }),
+        None => Ok(Some(first)),
+    }
+}
+
+/// Parses `text`, the content of a grey `.gnd` or a colour `.txt` ground truth at `path`. An eye
+/// that is empty or a word, such as `unknown`, leaves the image without eyes.
 pub fn parse_ground_truth(path: &Path, text: &str) -> Result<Option<Eyes>, Error> {
     let mut points = [None; 2];
     for (line, content) in (1..).zip(text.lines()) {
@@ -80,6 +106,7 @@ pub fn parse_ground_truth(path: &Path, text: &str) -> Result<Option<Eyes>, Error
             || Error::malformed(path, line, "an eye needs two numbers, `x y`; correct or empty it");
         *point = match value.split_whitespace().collect::<Vec<_>>()[..] {
             [] => None,
+            _ if !value.contains(|letter: char| letter.is_ascii_digit()) => None,
             [x, y] => Some(parse_point(x, y).ok_or_else(fault)?),
             _ => return Err(fault()),
         };

@@ -1,6 +1,7 @@
 //! FERET: the grey set of the published protocol, and Color FERET.
 //!
-//! Training uses the list of the distributed training CD plus the gallery, `fa`, each image once.
+//! Training uses the list of the training CD plus the gallery, `fa`, each image once. Tan and Triggs
+//! say only "the distributed training set", so those 736 images are our reading of their paper.
 //! That list shares images with the gallery and the probes, which is part of the historical
 //! protocol: [`ProbeSet::unseen`] leaves them out.
 
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use gaborface_io::{ImageFile, read_text};
 use gaborface_tensor::Size;
+use rayon::prelude::*;
 
 pub use self::annotations::{parse_coordinates, parse_ground_truth};
 pub use self::lists::parse_names;
@@ -160,7 +162,7 @@ impl Feret {
         let probes = sets.into_iter().map(probe_set).collect();
         let Roster { samples, mut preflight, .. } = roster;
         preflight.notes.extend(protocol_note(options.edition, &training_source));
-        preflight.notes.extend(size_note(&samples, layout.image_size));
+        check_sizes(&samples, layout.image_size)?;
         Ok(Self {
             edition: options.edition,
             samples,
@@ -212,10 +214,11 @@ fn protocol_note(edition: Edition, source: &TrainingSource) -> Option<String> {
     ))
 }
 
-/// Warns of images that were cropped or rescaled, going by the first that can be read.
-fn size_note(samples: &[Sample], expected: Size) -> Option<String> {
-    let size =
-        samples.iter().find_map(|sample| ImageFile::open(&sample.path).ok())?.as_stored().size();
-    (size != expected)
-        .then(|| format!("the images are {size}, but the eye coordinates refer to {expected}"))
+/// Refuses an image that was cropped or rescaled. One that cannot be read is left to count as a failure.
+fn check_sizes(samples: &[Sample], expected: Size) -> Result<(), Error> {
+    let misfit = samples.par_iter().find_map_first(|Sample { path, .. }| {
+        let found = ImageFile::open(path).ok()?.as_stored().size();
+        (found != expected).then(|| Error::ImageSize { path: path.clone(), found, expected })
+    });
+    misfit.map_or(Ok(()), Err)
 }

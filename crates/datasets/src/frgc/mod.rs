@@ -10,11 +10,11 @@ mod xml;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use gaborface_io::read_text;
-
 use self::layout::{Images, Lists};
 pub use self::training::{Training, parse_training_list};
+use self::xml::read_declared;
 pub use self::xml::{Signature, parse_metadata, parse_signature_set};
+use crate::locate::{files_below, stem_and_extensions};
 use crate::roster::{Framing, Roster};
 use crate::{Error, Preflight, Sample, names};
 
@@ -85,9 +85,9 @@ impl Frgc {
         let (folder, version) = (folder.as_ref(), options.version);
         let images = Images::find(options.images.as_deref().unwrap_or(folder))?;
         let lists = Lists::find(options.lists.as_deref(), folder, images.root(), version)?;
-        let read = |path: &Path| parse_signature_set(path, &read_text(path)?);
+        let read = |path: &Path| read_signatures(path, &lists);
         let (targets, queries) = (read(&lists.targets)?, read(&lists.queries)?);
-        let eyes = parse_metadata(&lists.metadata, &read_text(&lists.metadata)?)?;
+        let eyes = parse_metadata(&lists.metadata, &read_declared(&lists.metadata)?)?;
         let samples = |set: &[Signature]| -> Vec<Sample> {
             let sample = |signature: &Signature| Sample {
                 id: signature.recording.clone(),
@@ -125,6 +125,30 @@ impl Frgc {
             preflight,
         })
     }
+}
+
+/// The signature set at `path`. The metadata knows images by their recording ids alone, so those that
+/// the set does not name take theirs from the signature sets beside it or beside the metadata.
+fn read_signatures(path: &Path, lists: &Lists) -> Result<Vec<Signature>, Error> {
+    let read = |path: &Path| parse_signature_set(path, &read_declared(path)?);
+    let stem = |signature: &Signature| stem_and_extensions(signature.file.as_ref()).0.to_owned();
+    let is_unnamed = |signature: &Signature| signature.recording == stem(signature);
+    let mut set = read(path)?;
+    if set.iter().any(is_unnamed) {
+        let folders = [path.parent(), lists.metadata.ancestors().nth(2)].into_iter().flatten();
+        let files = folders
+            .flat_map(files_below)
+            .filter(|file| stem_and_extensions(file).1.ends_with("xml"));
+        let named =
+            files.flat_map(|file| read(&file).unwrap_or_default()).filter(|one| !is_unnamed(one));
+        let ids: HashMap<_, _> = named.map(|one| (stem(&one), one.recording)).collect();
+        for signature in set.iter_mut().filter(|one| is_unnamed(one)) {
+            if let Some(id) = ids.get(&signature.recording) {
+                signature.recording.clone_from(id);
+            }
+        }
+    }
+    Ok(set)
 }
 
 /// ROC III: the queries of spring 2004 against the targets of autumn 2003.

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use gaborface_io::read_text;
 use gaborface_tensor::{Eyes, Labels};
 
+use super::xml::read_declared;
 use super::{Version, parse_signature_set};
 use crate::locate::name;
 use crate::roster::Roster;
@@ -49,7 +49,7 @@ impl Training {
                 published(None, Some(222)),
             ),
             (Self::List(path), _) => {
-                (parse_training_list(path, &read_text(path)?, &candidates)?, None, None)
+                (parse_training_list(path, &read_declared(path)?, &candidates)?, None, None)
             }
         };
         if (self, version) == (&Self::Standard, Version::Two) {

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
+use gaborface_io::Cause;
 use gaborface_tensor::Eyes;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::Error;
+use crate::locate::stem_and_extensions;
 use crate::sample::{annotated_eyes, parse_point};
 
 /// One image of a signature set.
@@ -15,10 +18,29 @@ use crate::sample::{annotated_eyes, parse_point};
 pub struct Signature {
     /// The person, such as `nd1S09001`.
     pub subject: String,
-    /// The image, such as `nd1R99001`: the key into the metadata.
+    /// The image, such as `nd1R99001`: the key into the metadata. If the presentation has no name, as
+    /// in OpenBR's sets, it is the file's name without its extension.
     pub recording: String,
     /// The file, from the folder that holds `nd1`.
     pub file: String,
+}
+
+/// The text of a file, in the encoding that its XML declaration gives or else as any text is read.
+pub(super) fn read_declared(path: &Path) -> Result<String, Error> {
+    let unreadable = |error| gaborface_io::Error { path: path.into(), cause: Cause::Read(error) };
+    let bytes = std::fs::read(path).map_err(unreadable)?;
+    let declared = match Reader::from_reader(&bytes[..]).read_event() {
+        Ok(Event::Decl(declaration)) => declaration
+            .encoding()
+            .and_then(Result::ok)
+            .and_then(|label| Encoding::for_label(label.as_bytes())),
+        _ => None,
+    };
+    // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+    match declared.filter(|encoding| encoding.output_encoding() != UTF_8) {
+        Some(encoding) => Ok(encoding.decode(&bytes).0.into_owned()),
+        None => Ok(gaborface_io::read_text(path)?),
+    }
 }
 
 /// Parses `text`, the content of the signature set at `path`, in document order.
@@ -30,11 +52,15 @@ pub fn parse_signature_set(path: &Path, text: &str) -> Result<Vec<Signature>, Er
             "biometric-signature" | "complex-biometric-signature" => {
                 subject = Some(attribute(element, "name")?)
             }
-            "presentation" => signatures.push(Signature {
-                subject: subject.clone().ok_or("a presentation lies outside any signature")?,
-                recording: attribute(element, "name")?,
-                file: attribute(element, "file-name")?.replace('\\', "/"),
-            }),
+            "presentation" => {
+                let file = attribute(element, "file-name")?.replace('\\', "/");
+                let stem = |_| stem_and_extensions(file.as_ref()).0.to_owned();
+                signatures.push(Signature {
+                    subject: subject.clone().ok_or("a presentation lies outside any signature")?,
+                    recording: attribute(element, "name").unwrap_or_else(stem),
+                    file,
+                });
+            }
             _ => {}
         }
         Ok(())
@@ -113,4 +139,20 @@ fn attribute(element: &BytesStart, name: &str) -> Result<String, String> {
     let value =
         found.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?;
     Ok(value.trim().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_declaration_makes_text_latin_1() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read = |start: &[u8]| {
+            std::fs::write(&file, [start, b"<a>\xe9</a>"].concat()).unwrap();
+            read_declared(file.path())
+        };
+        let text = read(br#"<?xml version="1.0" encoding="ISO-8859-1"?>"#).unwrap();
+        assert!(text.ends_with("<a>é</a>") && read(b"").is_err());
+    }
 }

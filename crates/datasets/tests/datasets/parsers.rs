@@ -66,3 +66,13 @@ fn faults_are_named_by_line() {
         assert!(message.starts_with("file: line 2: "), "{message}");
     }
 }
+
+#[test]
+fn an_unknown_eye_and_a_nameless_presentation_are_read() {
+    assert_eq!(
+        parse_ground_truth(path(), &GROUND_TRUTH.replace("161 170", "unknown")).unwrap(),
+        None
+    );
+    let set = parse_signature_set(path(), &SET.replace(r#" name="R1""#, "")).unwrap();
+    assert_eq!(set[0].recording, "a&b");
+}

@@ -95,3 +95,21 @@ fn a_probe_without_a_file_or_eyes_stays_and_is_named() {
     assert_eq!(feret.preflight.missing_files, ["00720fb011d_930202"]);
     assert_eq!(feret.preflight.missing_eyes, ["00750bj010_960303"]);
 }
+
+#[test]
+fn data_images_wins_and_any_other_clash_or_a_wrong_size_stops_the_run() {
+    let folder = written(plan(FeretLayout::Nist, Scale::Invented(3)).unwrap().0.hollow());
+    let data = folder.path().join("colorferet/colorferet/dvd2/gray_feret_cd2/data");
+    let open = || Feret::open(&folder, &Options::default());
+    let (before, name) = (open().unwrap().samples, "00720fb011d_930202");
+    for (place, pixel) in [("thumbnails", 1), ("smaller", 2)] {
+        fs::create_dir_all(data.join(place)).unwrap();
+        fs::write(data.join(format!("{place}/{name}.tif.bz2")), format!("P2 1 1 255 {pixel}\n"))
+            .unwrap();
+    }
+    assert_eq!(open().unwrap().samples, before);
+    fs::remove_file(data.join(format!("images/{name}.tif.bz2"))).unwrap();
+    assert!(matches!(open(), Err(Error::Clash { .. })));
+    fs::remove_dir_all(data.join("smaller")).unwrap();
+    assert!(matches!(open(), Err(Error::ImageSize { .. })));
+}
