@@ -56,7 +56,7 @@ impl Bootstrap {
     }
 
     /// `statistic` of each resample's weights. Where it is undefined, people are drawn again.
-    fn resample<T: Send>(
+    pub(crate) fn resample<T: Send>(
         self,
         people: usize,
         statistic: impl Fn(&[usize]) -> Option<T> + Sync,
@@ -75,7 +75,7 @@ impl Bootstrap {
     }
 }
 
-fn central(mut rates: Vec<f64>) -> Interval {
+pub(crate) fn central(mut rates: Vec<f64>) -> Interval {
     rates.sort_unstable_by(f64::total_cmp);
     let tail = (rates.len() - 1) / 40;
     Interval { low: rates[tail], high: rates[rates.len() - 1 - tail] }

@@ -20,6 +20,15 @@ impl Search {
     pub fn rank(&self) -> Option<usize> {
         self.genuine.is_some_and(f32::is_finite).then_some(self.rivals + 1)
     }
+
+    /// The score at which a stranger gets a name, or anyone else the right one.
+    pub fn naming_score(&self) -> f32 {
+        let score = match self.genuine {
+            Some(_) if self.rivals > 0 => None,
+            genuine => genuine.or(self.impostor),
+        };
+        score.unwrap_or(f32::NEG_INFINITY)
+    }
 }
 
 /// The cumulative match characteristic: how often the right person is among the first k.

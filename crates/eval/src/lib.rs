@@ -26,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bands;
 mod bootstrap;
 mod cmc;
 mod comparisons;
@@ -39,6 +40,7 @@ mod scores;
 mod slots;
 mod threshold;
 
+pub use bands::{Bands, RocBand};
 pub use bootstrap::{Bootstrap, Interval};
 pub use cmc::Cmc;
 pub use comparisons::{Comparisons, MASK_GENUINE, MASK_IMPOSTOR, MASK_UNUSED, Pairs};

@@ -33,12 +33,12 @@ impl Comparisons<'_> {
     pub fn open_set(&self) -> Result<OpenSet, EvalError> {
         let (mut rows, mut enrolled, mut strangers) = (Vec::new(), Vec::new(), Vec::new());
         for search in self.searches()? {
-            let Some(score) = search.genuine else {
+            if search.genuine.is_none() {
                 strangers.extend(search.impostor);
                 continue;
-            };
+            }
             rows.push(search.probe);
-            enrolled.push(if search.rivals == 0 { score } else { f32::NEG_INFINITY });
+            enrolled.push(search.naming_score());
         }
         if strangers.is_empty() {
             return Err(EvalError::NoStrangers);

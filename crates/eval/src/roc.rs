@@ -78,6 +78,12 @@ impl Roc {
         self.impostors_from[0] as usize
     }
 
+    /// About `count` distinct genuine scores, evenly spread in rank from the lowest to the highest.
+    pub(crate) fn genuine_quantiles(&self, count: usize) -> Vec<f32> {
+        let spread = self.edges.iter().step_by(self.edges.len().div_ceil(count).max(1));
+        spread.chain(self.edges.last()).map(|&key| slots::score(key)).collect()
+    }
+
     /// The best verification rate whose false accept rate is at most `far`, without interpolation.
     pub fn at_far(&self, far: f64) -> Result<OperatingPoint, EvalError> {
         let allowed = allowed_false_accepts(far, self.impostor_count())?;

@@ -82,8 +82,9 @@ pub enum FormatError {
     /// The first line fits no kind of list.
     #[error(
         "line {line}: not a list of scores; write `gallery-person probe-person probe-label score` on \
-         each line and `#` before any title, or CSV with the columns probe_subject_id, \
-         bio_ref_subject_id, probe_key and score"
+         each line and `#` before any title; or `1 score` for genuine and `-1 score` for impostor; \
+         or CSV with the columns probe_subject_id, bio_ref_subject_id, probe_key and score; or give \
+         genuine and impostor scores as two files"
     )]
     UnknownLayout {
         /// The first line with content.
@@ -122,7 +123,7 @@ pub enum FormatError {
     /// A score is no usable number.
     #[error(
         "line {line}: {text:?} is not a score; write a number such as 0.83, or for a failed comparison \
-         -inf (inf among distances), or remove the line"
+         nan, or remove the line"
     )]
     Score {
         /// The line.

@@ -91,7 +91,7 @@ fn files_as_people_save_them_read_alike() {
 fn errors_name_the_line() {
     let header = "title\nprobe_subject_id,bio_ref_subject_id,score\n\n";
     for (text, start) in [
-        ("a a p 1\n\na b p nan\n".to_owned(), "line 3: \"nan\""),
+        ("a a p 1\n\na b p high\n".to_owned(), "line 3: \"high\""),
         ("a a p 1\na b c p 1\n".to_owned(), "line 2: 4 fields are needed, not 5"),
         ("a,a,1\n".to_owned(), "line 1: not a list"),
         ("probe_subject_id,score\n".to_owned(), "line 1: the header needs"),
@@ -111,4 +111,16 @@ fn only_probes_that_met_an_impostor_are_ranked() {
         bob::read(b"a a p 0.5\nb a p 0.5\nb a p 0.7\na a alone 0.9\nb c stranger 1\n", false)
             .unwrap();
     assert_eq!(list.cmc().unwrap().rates(), [0.0, 1.0]);
+}
+
+#[test]
+fn failures_are_kept_and_attacks_are_left_out() {
+    let csv = "bio_ref_subject_id,probe_subject_id,probe_attack_type,score\n\
+               a,a,,2\na,b,None,nan\na,a,print,3\n";
+    for (text, attacks) in [(csv, 1), ("a a p 2\na b q NaN\na attack r 3", 1), ("1 2\n-1 nan", 0)] {
+        let list = bob::read(text.as_bytes(), false).unwrap();
+        assert_eq!((list.genuine(), list.impostor()), (vec![2.0], vec![f32::NEG_INFINITY]));
+        assert_eq!(list.attacks(), attacks);
+    }
+    assert!(bob::read(b"1 0.5\n2 0.4\n", false).is_err());
 }

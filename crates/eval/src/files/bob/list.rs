@@ -2,8 +2,9 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::bands::Tally;
 use crate::cmc::Search;
-use crate::{Cmc, EvalError};
+use crate::{Bands, Cmc, EvalError, Roc};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Entry {
@@ -29,6 +30,11 @@ pub struct ScoreList {
     entries: Vec<Entry>,
     /// A number for each name and label, with its accents composed.
     numbers: HashMap<String, u32>,
+    /// Whether it says only which scores are genuine, and not whose they are.
+    is_anonymous: bool,
+    pub(super) attacks: usize,
+    /// The entries whose score was NaN, and is now −∞.
+    not_acquired: Vec<usize>,
 }
 
 impl ScoreList {
@@ -41,7 +47,53 @@ impl ScoreList {
     ) {
         let [gallery_person, probe_person, probe_label] =
             [gallery_person, probe_person, probe_label].map(|name| self.number(name));
+        if score.is_nan() {
+            self.not_acquired.push(self.entries.len());
+        }
+        let score = score.max(f32::NEG_INFINITY);
         self.entries.push(Entry { probe_person, probe_label, gallery_person, score });
+    }
+
+    pub(in crate::files) fn push_anonymous(&mut self, genuine: bool, score: f32) {
+        self.push(if genuine { "" } else { "impostor" }, "", "", score);
+        self.is_anonymous = true;
+    }
+
+    /// The list without the lines whose score was NaN, if there were any.
+    pub(in crate::files) fn into_acquired(mut self) -> Option<Self> {
+        let (failed, mut places) = (std::mem::take(&mut self.not_acquired), 0..);
+        self.entries.retain(|_| places.next().is_some_and(|at| failed.binary_search(&at).is_err()));
+        (!failed.is_empty()).then_some(self)
+    }
+
+    /// The number of lines that were left out because their probe is a presentation attack.
+    pub fn attacks(&self) -> usize {
+        self.attacks
+    }
+
+    /// Whether the list names the people compared.
+    pub fn names_people(&self) -> bool {
+        !self.is_anonymous
+    }
+
+    /// The bands of the list's `roc` and other curves. Without names, each score counts as a person.
+    pub(in crate::files) fn bands(&self, roc: &Roc) -> Result<Bands, EvalError> {
+        // Numbers go to labels too, so the probes' people are numbered afresh.
+        let (mut numbers, mut people) = (vec![None; self.numbers.len()], 0);
+        for entry in &self.entries {
+            numbers[entry.probe_person as usize].get_or_insert_with(|| {
+                people += 1;
+                people - 1
+            });
+        }
+        let person = |entry: &Entry| numbers[entry.probe_person as usize].unwrap_or_default();
+        let mut tally =
+            Tally::new(roc, if self.is_anonymous { self.entries.len() } else { people })?;
+        for (line, entry) in self.entries.iter().enumerate() {
+            let unit = if self.is_anonymous { line } else { person(entry) };
+            tally.add(unit, entry.is_genuine(), &[entry.score]);
+        }
+        Bands::new(&tally, &self.searches(|_, entry| person(entry)).0)
     }
 
     fn number(&mut self, name: &str) -> u32 {
@@ -91,6 +143,13 @@ impl ScoreList {
     /// The CMC of the probes that have a label, and both genuine and impostor scores. Probes are
     /// numbered in the order in which their person, then their label, first appears.
     pub fn cmc(&self) -> Result<Cmc, EvalError> {
+        let (searches, most_people) = self.searches(|probe, _| probe);
+        Cmc::of_contested(searches, most_people)
+    }
+
+    /// The search of each labelled probe, under the `number` of its place and its first entry; and
+    /// the most people that one met.
+    fn searches(&self, number: impl Fn(usize, &Entry) -> usize) -> (Vec<Search>, usize) {
         let no_label = self.numbers.get("").copied();
         let mut entries = self.entries.clone();
         entries.retain(|entry| Some(entry.probe_label) != no_label);
@@ -105,9 +164,9 @@ impl ScoreList {
             let rivals = others.iter().filter(|&&score| Some(score) >= genuine).count();
             most_people = most_people.max(others.len() + 1);
             let impostor = others.into_iter().reduce(f32::max);
-            searches.push(Search { probe, genuine, impostor, rivals });
+            searches.push(Search { probe: number(probe, &entries[0]), genuine, impostor, rivals });
         }
-        Cmc::of_contested(searches, most_people)
+        (searches, most_people)
     }
 }
 

@@ -1,23 +1,25 @@
 use super::ScoreList;
 use crate::files::FormatError;
+use crate::files::text::{decode, parse_score};
 
 /// The lines that are searched for a CSV header, which may stand below a title.
 const HEADER_LINES: usize = 50;
 
-/// Reads a list in any [`Layout`](super::Layout), which is told from its content. `distances` are
-/// negated, so that higher means more alike. Scores are rounded to `f32`.
+/// The attack types of a probe that is no attack, as Bob, pandas, R and people write them.
+const BONA_FIDE: [&str; 6] = ["", "none", "nan", "na", "null", "bonafide"];
+
+/// Reads a list in any [`Layout`](super::Layout), or in bob.measure's two columns: 1 for genuine or
+/// −1 for impostor, then the score. The content tells which. `distances` are negated, so that higher
+/// means more alike. Scores are rounded to `f32`, and NaN, a failure to acquire, becomes −∞.
+///
+/// Presentation attacks are counted and left out: the lines with a `probe_attack_type`, or in
+/// columns those whose probe's person is `attack`.
 ///
 /// The text is UTF-8, or UTF-16 with a byte order mark. CSV may use commas, tabs, bars or
 /// semicolons, the last also with decimal commas. In columns, lines that start with `#` are
 /// comments, and names may hold spaces if tabs stand between them.
 pub fn read(bytes: &[u8], distances: bool) -> Result<ScoreList, FormatError> {
-    let (mut text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed || text.contains('\0') {
-        return Err(FormatError::NotText);
-    }
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
-    }
+    let text = decode(bytes)?;
     let sign = if distances { -1.0 } else { 1.0 };
     let list = match find_header(&text) {
         Some(header) => read_csv(&text, header, sign)?,
@@ -45,6 +47,17 @@ fn read_columns(text: &str, sign: f32) -> Result<ScoreList, FormatError> {
         let (needed, found) = (*first_count.get_or_insert(fields.len()), fields.len());
         match fields[..] {
             _ if found != needed => return Err(FormatError::Fields { line, needed, found }),
+            [kind, score] => {
+                let genuine = match kind.replace('−', "-").parse::<f32>() {
+                    Ok(1.0) => true,
+                    Ok(-1.0 | 0.0) => false,
+                    _ => return Err(FormatError::UnknownLayout { line }),
+                };
+                list.push_anonymous(genuine, parse_score(score, sign, line)?);
+            }
+            [gallery, "attack", _, _] | [gallery, _, "attack", _, _] if gallery != "attack" => {
+                list.attacks += 1;
+            }
             [gallery, probe, label, score] | [gallery, _, probe, label, score] => {
                 list.push(gallery, probe, label, parse_score(score, sign, line)?);
             }
@@ -101,6 +114,7 @@ fn read_csv(text: &str, header: Header, sign: f32) -> Result<ScoreList, FormatEr
     let (gallery, probe, score) =
         (column("bio_ref_subject_id")?, column("probe_subject_id")?, column("score")?);
     let label = column("probe_key").or_else(|_| column("probe_template_id")).ok();
+    let attack = column("probe_attack_type").ok();
 
     let (mut list, mut record) = (ScoreList::default(), csv::StringRecord::new());
     while reader.read_record(&mut record).map_err(not_text)? {
@@ -113,6 +127,10 @@ fn read_csv(text: &str, header: Header, sign: f32) -> Result<ScoreList, FormatEr
         if last >= names.len() || record.len() <= gallery.max(probe).max(score) {
             return Err(FormatError::Fields { line, needed: names.len(), found: record.len() });
         }
+        if attack.is_some_and(|col| !BONA_FIDE.contains(&&*plain_name(field(col)))) {
+            list.attacks += 1;
+            continue;
+        }
         if field(gallery).is_empty() || field(probe).is_empty() {
             return Err(FormatError::EmptyName { line });
         }
@@ -123,10 +141,4 @@ fn read_csv(text: &str, header: Header, sign: f32) -> Result<ScoreList, FormatEr
         list.push(field(gallery), field(probe), label.map_or("", field), score);
     }
     Ok(list)
-}
-
-fn parse_score(text: &str, sign: f32, line: u64) -> Result<f32, FormatError> {
-    let number = text.parse::<f32>().or_else(|_| text.replace('−', "-").parse()).ok();
-    let score = number.map(|score| sign * score).filter(|&score| score < f32::INFINITY);
-    score.ok_or_else(|| FormatError::Score { line, text: text.chars().take(40).collect() })
 }
