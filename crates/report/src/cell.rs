@@ -7,6 +7,7 @@ const MISSING: &str = "–";
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Cell {
     pub(crate) text: String,
+    pub(crate) interval: Option<Interval>,
     pub(crate) remarks: Vec<String>,
     pub(crate) numeric: bool,
     pub(crate) strong: bool,
@@ -30,7 +31,22 @@ impl Cell {
 
     /// Adds the interval of a rate, in per cent.
     pub fn interval(self, interval: Interval) -> Self {
-        self.remark(format!("{}–{}", percent(interval.low), percent(interval.high)))
+        Self { interval: Some(interval), ..self }
+    }
+
+    /// Puts an asterisk before the entry if `starred`. A note of the table should say what it means.
+    pub fn starred(self, starred: bool) -> Self {
+        Self { text: format!("{}{}", if starred { "*" } else { "" }, self.text), ..self }
+    }
+
+    /// The interval and the remarks.
+    pub(crate) fn small_print(&self) -> Vec<String> {
+        let range = self.interval.map(|at| format!("{}–{}", percent(at.low), percent(at.high)));
+        range.into_iter().chain(self.remarks.iter().cloned()).collect()
+    }
+
+    pub(crate) fn is_missing(&self) -> bool {
+        self.numeric && self.text == MISSING
     }
 
     /// Adds a few words in small print.
@@ -68,7 +84,7 @@ pub(crate) fn number(value: f64, decimals: usize) -> String {
 }
 
 /// One decimal, or more where that would pass off a rate as none or all.
-fn percent(rate: f64) -> String {
+pub(crate) fn percent(rate: f64) -> String {
     let margin = 100.0 * rate.min(1.0 - rate);
     let decimals =
         if margin > 0.0 { (-(2.0 * margin).log10()).ceil().clamp(1.0, 6.0) } else { 1.0 };

@@ -34,3 +34,41 @@ pub(crate) fn markdown(text: &str) -> String {
     }
     escaped
 }
+
+/// Text without the characters that XML forbids.
+pub(crate) fn xml(text: &str) -> String {
+    terminal(text).replace(['\u{fffe}', '\u{ffff}'], " ")
+}
+
+/// Text that a spreadsheet will not compute.
+pub(crate) fn spreadsheet(text: &str) -> String {
+    let text = terminal(text);
+    let is_live =
+        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    if is_live { format!("'{text}") } else { text }
+}
+
+/// Text that LaTeX prints as it is. Our own symbols get commands, which pdfLaTeX needs.
+pub(crate) fn latex(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in terminal(text).chars() {
+        match character {
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped.extend(['\\', character]),
+            // After the end of a row, these would be taken for its options.
+            '[' | ']' | '*' => escaped.extend(['{', character, '}']),
+            '\\' => escaped += r"\textbackslash{}",
+            '~' => escaped += r"\textasciitilde{}",
+            '^' => escaped += r"\textasciicircum{}",
+            '<' => escaped += r"\textless{}",
+            '>' => escaped += r"\textgreater{}",
+            '|' => escaped += r"\textbar{}",
+            '–' => escaped += "--",
+            '−' => escaped += "$-$",
+            '±' => escaped += r"$\pm$",
+            'π' => escaped += r"$\pi$",
+            'σ' => escaped += r"$\sigma$",
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}

@@ -1,9 +1,9 @@
 use gaborface_tensor::MatrixView;
 
-use crate::ReportError;
 use crate::axis::{extent, fraction};
 use crate::cell::number;
 use crate::escape::Html;
+use crate::{Cell, ReportError, Table};
 
 /// A grid of rates in per cent, shaded from the lowest (pale) to the highest (deep).
 #[derive(Debug, Clone, PartialEq)]
@@ -29,6 +29,17 @@ impl HeatMap {
         }
         let rows = rows.into_iter().zip(rates.iter_rows().map(<[f64]>::to_vec)).collect();
         Ok(Self { title: title.into(), columns, rows })
+    }
+
+    /// The same rates without their shading.
+    pub(crate) fn to_table(&self) -> Table {
+        let header = [""].into_iter().chain(self.columns.iter().map(String::as_str));
+        let mut table = Table::new(&self.title, header);
+        for (name, rates) in &self.rows {
+            let cells = rates.iter().map(|&rate| Cell::percent(rate));
+            table.row([name.as_str().into()].into_iter().chain(cells));
+        }
+        table
     }
 
     pub(crate) fn to_html(&self) -> String {

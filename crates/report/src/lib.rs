@@ -2,7 +2,8 @@
 //!
 //! A [`Report`] is one file with no scripts and no outside requests, in light or dark as the
 //! reader prefers. Every string given to it is shown as text. Rates are given as fractions and
-//! shown in per cent. A [`Table`] also prints for a terminal and as Markdown.
+//! shown in per cent. A [`Table`] also prints for a terminal and as Markdown. For a paper,
+//! [`Report::figures`] gives each plot as SVG and CSV, and each table as CSV and LaTeX.
 //!
 //! ```
 //! use gaborface_eval::Roc;
@@ -27,13 +28,16 @@ mod error;
 mod escape;
 mod heat_map;
 mod page;
+mod paper;
 mod picture;
 mod plot;
+mod svg;
 mod table;
 
 pub use axis::Axis;
 pub use bars::Bars;
 pub use cell::Cell;
+pub use curves::System;
 pub use error::ReportError;
 pub use heat_map::HeatMap;
 pub use page::Report;

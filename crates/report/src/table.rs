@@ -11,8 +11,8 @@ use crate::escape::{self, Html};
 pub struct Table {
     pub(crate) title: String,
     /// The header comes first.
-    rows: Vec<Vec<Cell>>,
-    notes: Vec<String>,
+    pub(crate) rows: Vec<Vec<Cell>>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Table {
@@ -46,7 +46,7 @@ impl Table {
     pub fn to_markdown(&self) -> String {
         let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
         let rule = |col| if self.is_numeric(col) { "---:" } else { "---" }.to_owned();
-        let mut rows = self.texts(escape::markdown, "**");
+        let mut rows = self.texts(escape::markdown, ["**"; 2]);
         rows.insert(1, (0..self.columns()).map(rule).collect());
         let title =
             (!self.title.is_empty()).then(|| format!("**{}**\n\n", escape::markdown(&self.title)));
@@ -64,7 +64,9 @@ impl Table {
                 let (open, close) = if cell.strong { ("<strong>", "</strong>") } else { ("", "") };
                 html += &format!("<{tag}{class}>{open}{}{close}", Html(&cell.text));
                 html.extend(
-                    cell.remarks.iter().map(|remark| format!("<small>{}</small>", Html(remark))),
+                    cell.small_print()
+                        .iter()
+                        .map(|remark| format!("<small>{}</small>", Html(remark))),
                 );
                 html += &format!("</{tag}>");
             }
@@ -75,21 +77,22 @@ impl Table {
         html
     }
 
-    fn columns(&self) -> usize {
+    pub(crate) fn columns(&self) -> usize {
         self.rows[0].len()
     }
 
-    fn is_numeric(&self, col: usize) -> bool {
+    pub(crate) fn is_numeric(&self, col: usize) -> bool {
         self.rows.iter().any(|row| row[col].numeric)
     }
 
     /// Each cell on one line, with its remarks in brackets and `bold` around a strong entry.
-    fn texts(&self, escape: fn(&str) -> String, bold: &str) -> Vec<Vec<String>> {
+    pub(crate) fn texts(&self, escape: fn(&str) -> String, bold: [&str; 2]) -> Vec<Vec<String>> {
         let text = |cell: &Cell| {
-            let bold = if cell.strong { bold } else { "" };
-            let mut text = format!("{bold}{}{bold}", escape(&cell.text));
-            if !cell.remarks.is_empty() {
-                text += &format!(" ({})", escape(&cell.remarks.join("; ")));
+            let ([open, close], remarks) =
+                (if cell.strong { bold } else { [""; 2] }, cell.small_print());
+            let mut text = format!("{open}{}{close}", escape(&cell.text));
+            if !remarks.is_empty() {
+                text += &format!(" ({})", escape(&remarks.join("; ")));
             }
             text
         };
@@ -99,7 +102,7 @@ impl Table {
 
 impl Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut rows = self.texts(escape::terminal, "");
+        let mut rows = self.texts(escape::terminal, [""; 2]);
         // Figures line up under each other however long the remarks after them are.
         for col in (0..self.columns()).filter(|&col| self.is_numeric(col)) {
             let tail =

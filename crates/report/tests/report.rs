@@ -101,3 +101,42 @@ fn pictures_hold_the_right_pixels() {
     assert_eq!(tinted, [0, 77, 153, 51, 51, 51, 255, 179, 102]);
     assert_eq!(Picture::grey("", Image::default().view()), Err(ReportError::Empty));
 }
+
+#[test]
+fn figures_for_a_paper_keep_text_as_text() {
+    let text = "=<b>\\x_1%,\"\u{1}";
+    let mut table = Table::new("../Rates", ["Name", "VR"]);
+    let rate = Cell::percent(0.5).interval(Interval { low: 0.4, high: 0.6 });
+    table
+        .row([text.into(), rate.starred(true).strong(true)])
+        .row(["b".into(), Cell::percent(None)]);
+    let plot = Plot::new("Rates", Axis::count("Rank"), Axis::percent("Rate"));
+    let plot = plot
+        .line(text, [(1.0, 0.5), (30.0, 1.0)])
+        .band([(1.0, Interval { low: 0.25, high: 0.75 })]);
+    let (names, files): (Vec<_>, Vec<_>) =
+        Report::new("").table(&table).plot(&plot).figures().into_iter().unzip();
+    assert_eq!(names, ["rates.tex", "rates.csv", "rates-2.svg", "rates-2.csv"]);
+    let row = r#"=\textless{}b\textgreater{}\textbackslash{}x\_1\%,"  & \textbf{{*}50.0} (40.0--60.0) \\"#;
+    assert!(files[0].contains(row), "{}", files[0]);
+    let cell = r#""'=<b>\x_1%,"" ""#;
+    assert_eq!(
+        files[1],
+        format!("Name,VR,VR low,VR high,VR remark\n{cell},50.0,40.0,60.0,*\nb,,,,\n")
+    );
+    assert!([">Rank<", ">Rate<", ">1<", "=&lt;b&gt;"].iter().all(|part| files[2].contains(part)));
+    assert!([">0<", "<b>", "\u{1}"].iter().all(|part| !files[2].contains(part)));
+    assert_eq!(
+        files[3],
+        format!("series,Rank,Rate,low,high\n{cell},1,0.5,,\n{cell},30,1,,\n{cell},1,,0.25,0.75\n")
+    );
+}
+
+#[test]
+fn a_probit_axis_is_even_in_normal_deviates() {
+    // These rates lie 2.326, 1.163 and 0 deviations below the mean.
+    let plot = Plot::new("", Axis::probit(""), Axis::linear(""));
+    let plot = plot.line("", [(0.0, 0.0), (0.01, 0.0), (0.12238, 0.5), (0.5, 1.0)]);
+    let page = Report::new("").plot(&plot).to_string();
+    assert_eq!(between(&page, " d=\"M", '"'), "0,2000 1000,1000 2000,0");
+}
