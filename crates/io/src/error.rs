@@ -97,6 +97,9 @@ pub enum Cause {
         /// The first such line, counted from 1.
         line: u64,
     },
+    /// An array is no set of vectors. This is the fault and its remedy.
+    #[error("{0}")]
+    Vectors(String),
     /// A line of a list makes no sense.
     #[error("line {line}: {problem}")]
     List {

@@ -26,6 +26,7 @@ mod names;
 mod npy;
 mod photos;
 mod text;
+mod vectors;
 mod write;
 
 pub use annotated::{AnnotatedCopy, AnnotatedFolder, has_annotated_name};
@@ -35,8 +36,9 @@ pub use decode::{
 pub use error::{Cause, Error};
 pub use names::legible;
 pub use npy::NpyWriter;
-pub use photos::{Entry, Photos, is_photo, lookalike_labels, parse_list};
+pub use photos::{Entry, PhotoRole, Photos, is_photo, lookalike_labels, parse_list, read_roles};
 pub use text::read_text;
+pub use vectors::read_vectors;
 pub use write::{AtomicFile, encode_rgb, save_rgb, write_file};
 
 /// Another name for [`ImageFile`].

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use gaborface_tensor::Eyes;
 use image::ImageFormat;
 
-pub use self::list::parse_list;
+pub use self::list::{PhotoRole, parse_list};
 pub use self::people::lookalike_labels;
 use crate::decode::{sniff, start};
 use crate::names::has_photo_name;
@@ -73,6 +73,15 @@ impl Photos {
         }
         Ok(())
     }
+}
+
+/// The role of each photo that `path` stands for, in order, if it is a list with a `role` column.
+pub fn read_roles(path: impl AsRef<Path>) -> Result<Option<Vec<PhotoRole>>, Error> {
+    let path = path.as_ref();
+    if !(path.is_file() && may_be_list(path)) {
+        return Ok(None);
+    }
+    list::parse_roles(path, &read_text(path)?)
 }
 
 /// Whether the file has the name or the content of a photo, be it one that cannot be decoded.

@@ -4,6 +4,7 @@ mod damage;
 mod folders;
 mod formats;
 mod lists;
+mod vectors;
 mod writing;
 
 use std::fs;

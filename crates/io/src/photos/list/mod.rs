@@ -52,6 +52,32 @@ pub fn parse_list(path: impl AsRef<Path>, text: &str) -> Result<Vec<Entry>, Erro
     rows.iter().map(|row| entry(row).map_err(|problem| fault(row, problem))).collect()
 }
 
+/// What a list says that a photo is for, in an experiment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PhotoRole {
+    /// It is learned from.
+    Train,
+    /// It is enrolled.
+    Gallery,
+    /// It is searched for.
+    Probe,
+}
+
+pub(super) fn parse_roles(path: &Path, text: &str) -> Result<Option<Vec<PhotoRole>>, Error> {
+    let (header, rows) = table::read(text, PATH);
+    let Some(column) = header.and_then(|row| row.column(&["role"])) else { return Ok(None) };
+    let role = |row: &Row| match &*row.field(column).unwrap_or_default().to_lowercase() {
+        "train" | "training" => Ok(PhotoRole::Train),
+        "gallery" => Ok(PhotoRole::Gallery),
+        "probe" => Ok(PhotoRole::Probe),
+        other => {
+            let problem = format!("{other:?} is not a role; write train, gallery or probe");
+            Err(Cause::List { line: row.line, problem }.at(path))
+        }
+    };
+    rows.iter().map(role).collect::<Result<_, _>>().map(Some)
+}
+
 struct Columns {
     count: usize,
     path: usize,
