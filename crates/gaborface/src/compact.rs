@@ -23,7 +23,7 @@ pub(crate) struct Compact {
     codes: Matrix<i8>,
     /// The sum of each row of codes, and the reciprocal of its length.
     measures: Vec<(i32, f32)>,
-    stats: Vec<CohortStats>,
+    pub stats: Vec<CohortStats>,
 }
 
 impl Compact {

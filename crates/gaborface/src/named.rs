@@ -39,11 +39,28 @@ impl Recipe {
         given: &Path,
         read: impl FnOnce(&Path) -> Result<String, E>,
     ) -> Result<Self> {
+        Self::named_or_parsed(given, read, Self::from_toml)
+    }
+
+    /// The same, with a file read as by [`from_toml_with`](Self::from_toml_with).
+    pub fn named_or_file_with<E: ToString>(
+        given: &Path,
+        read: impl FnOnce(&Path) -> Result<String, E>,
+        vectors: &[(&str, usize)],
+    ) -> Result<Self> {
+        Self::named_or_parsed(given, read, |text| Self::from_toml_with(text, vectors))
+    }
+
+    fn named_or_parsed<E: ToString>(
+        given: &Path,
+        read: impl FnOnce(&Path) -> Result<String, E>,
+        parse: impl FnOnce(&str) -> Result<Self>,
+    ) -> Result<Self> {
         match Self::builtin(&given.to_string_lossy()) {
             Err(_) if given.exists() => {
                 let text = read(given).map_err(|error| Error::RecipeFile(error.to_string()))?;
                 let in_file = |error| Error::RecipeFile(format!("{}: {error}", given.display()));
-                Self::from_toml(&text).map_err(in_file)
+                parse(&text).map_err(in_file)
             }
             named => named,
         }

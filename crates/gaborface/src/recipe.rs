@@ -36,6 +36,25 @@ impl Recipe {
         Ok(recipe)
     }
 
+    /// Reads and checks a recipe's text for faces that come with vectors of these names and lengths.
+    /// A set of `outside` features must be one of those, and need not give its `length`.
+    pub fn from_toml_with(text: &str, vectors: &[(&str, usize)]) -> Result<Self> {
+        let mut recipe: Self = recipe_text::parse(text).map_err(Error::recipe)?;
+        let sets = match &mut recipe.method {
+            Method::Holistic(method) => &mut method.features[..],
+            Method::Stacked(method) => &mut method.maps,
+            Method::Whitened(method) => &mut method.maps,
+            Method::Curvature(_) => &mut [],
+        };
+        for set in sets {
+            if let Features::Outside(outside) = set {
+                outside.fit_to(vectors)?;
+            }
+        }
+        recipe.check()?;
+        Ok(recipe)
+    }
+
     /// The recipe's text, with every default spelt out.
     pub fn to_toml(&self) -> Result<String> {
         toml::to_string(self).map_err(Error::recipe)

@@ -56,6 +56,14 @@ impl Templates {
         }
     }
 
+    /// The mean and the deviation of one face's cosines with its cohort, if its model normalises scores
+    /// by them as [`CohortStats::normalise`](gaborface_fusion::CohortStats::normalise) does. Panics if
+    /// there is no such face.
+    pub fn cohort(&self, face: usize) -> Option<[f32; 2]> {
+        let Rows::Compact(rows) = &self.rows else { return None };
+        Some(rows.stats[face].into()).filter(|&stats| stats != [0.0, 1.0])
+    }
+
     /// One face's template for storage, the same on every platform; [`Model::templates_from_bytes`]
     /// reads it back. Panics if there is no such face.
     ///

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::source::{Source, Worker};
-use crate::error::{Result, require_within};
+use crate::error::{Result, require, require_within};
 use crate::limits::MOST_VALUES;
 
 /// Which of a face's [vectors](crate::Face::with_vectors) to take.
@@ -12,8 +12,28 @@ use crate::limits::MOST_VALUES;
 pub struct OutsideFeatures {
     /// The vector's name, in any letter case.
     pub name: String,
-    /// The number of its values.
+    /// The number of its values. A recipe's text may leave it to the vectors at hand.
+    #[serde(default)]
     pub length: usize,
+}
+
+impl OutsideFeatures {
+    /// Takes the length from that of the vector of this name among `lengths`, which must agree with
+    /// any that is set.
+    pub(crate) fn fit_to(&mut self, lengths: &[(&str, usize)]) -> Result<()> {
+        let Self { name, length } = self;
+        let given = lengths.iter().find(|(given, _)| given.eq_ignore_ascii_case(name));
+        require(
+            given.is_some(),
+            &format!("it takes the vectors `{name}`; give vectors of that name"),
+        )?;
+        let given = given.map_or(0, |given| given.1);
+        let rule =
+            format!("the vectors `{name}` have {given} values, not {length}; leave out `length`");
+        require([0, given].contains(length), &rule)?;
+        *length = given;
+        Ok(())
+    }
 }
 
 #[derive(Debug)]
@@ -21,6 +41,8 @@ pub(super) struct Outside(OutsideFeatures);
 
 impl Outside {
     pub fn new(features: OutsideFeatures) -> Result<Self> {
+        let rule = format!("give the `length` of the vector `{}`", features.name);
+        require(features.length > 0, &rule)?;
         require_within("length", features.length, 1..=MOST_VALUES)?;
         Ok(Self(features))
     }
