@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-
-use crate::study::Study;
+use gaborface_protocol::Study;
 
 /// Runs gaborface on the standard face protocols. See docs/protocols.md.
 #[derive(Debug, Parser)]
@@ -58,10 +57,13 @@ pub struct RunOptions {
     #[arg(long, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
     #[arg(visible_alias = "opencv", conflicts_with = "save_model")]
     pub peer: Vec<Peer>,
+    /// Also fuse the scores of two of those, with a weight chosen on training people; repeatable
+    #[arg(long, value_name = "NAME+NAME")]
+    pub fuse: Vec<String>,
     /// An experiment of the papers to add; repeatable
     #[arg(long, value_name = "NAME", ignore_case = true, value_delimiter = ',')]
     pub study: Vec<Study>,
-    /// The folder for results.json, report.html and the scores [default: target/xtask/COMMAND]
+    /// The folder for results.json, report.html, the figures and the scores [default: target/xtask/COMMAND]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Calibrate the model and save it; of several splits or folds, the first's

@@ -1,4 +1,4 @@
-//! Protocol runs, studies, rehearsals and benchmarks.
+//! Protocol runs, rehearsals and benchmarks.
 
 pub mod bench;
 pub mod cli;
@@ -13,7 +13,6 @@ mod recipes;
 pub mod rehearsal;
 mod run;
 pub mod strangers;
-pub mod study;
 
 /// Runs the Rust examples of that page as tests.
 #[cfg(doctest)]

@@ -17,7 +17,8 @@ pub fn tell(text: impl Display) {
 
 /// A line that follows one piece of work. It draws nothing unless standard error is a terminal.
 pub struct Line {
-    name: String,
+    /// What the work is called.
+    pub name: String,
     bar: ProgressBar,
     started: Instant,
     /// The present stage, and when it began.

@@ -27,6 +27,11 @@ pub struct Bar(ProgressBar);
 
 impl Bar {
     pub fn show(&self, Progress { stage, done, total }: Progress) {
+        self.show_as(stage, done, total);
+    }
+
+    pub fn show_as(&self, stage: &str, done: usize, total: usize) {
+        let stage = one_line(stage);
         if self.0.message() != stage {
             let layout = match total {
                 1 => "{msg}…",
@@ -69,6 +74,13 @@ impl Console {
         self.print(lines(text), object)
     }
 
+    /// Prints several results: one text for all, or a line of JSON for each.
+    pub fn results(&self, text: impl Display, objects: impl Iterator<Item = Value>) -> Result<()> {
+        objects
+            .take(if self.json { usize::MAX } else { 1 })
+            .try_for_each(|object| self.result(&text, object))
+    }
+
     /// Prints one result, whose text is a line with tabs between its `fields`.
     pub fn row(&self, fields: &[&str], object: Value) -> Result<()> {
         self.print(fields.iter().map(one_line).collect::<Vec<_>>().join("\t"), object)
@@ -97,6 +109,10 @@ impl Console {
             // A closed pipe must not stop work whose product is a file.
             self.row(&[], json!({"path": path, "error": cause})).ok();
         }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.status.load(Ordering::Relaxed) == FAILED
     }
 
     pub fn exit_as_different(&self) {

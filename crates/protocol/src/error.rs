@@ -18,6 +18,47 @@ pub enum Error {
     /// The parts of a protocol do not fit together.
     #[error("the protocol is not valid: {0}")]
     Protocol(&'static str),
+    /// The photos cannot be split as asked. This is the cause and its remedy.
+    #[error("{0}")]
+    Split(&'static str),
+    /// An array does not have a row for each face.
+    #[error(
+        "the vectors `{name}` have {found} rows, but there are {expected} faces; give a row for each \
+         photo that `gaborface features` prints, in its order"
+    )]
+    VectorRows {
+        /// Their name.
+        name: String,
+        /// The faces.
+        expected: usize,
+        /// The rows.
+        found: usize,
+    },
+    /// Two arrays have one name.
+    #[error("two sets of vectors are called `{0}`; rename one")]
+    VectorsTwice(String),
+    /// A recogniser needs vectors that the protocol lacks.
+    #[error("the faces have no vectors called `{0}`; add them")]
+    NoVectors(String),
+    /// A fusion does not name two recognisers.
+    #[error("cannot fuse `{given}`; join two of these names with a plus sign: {known}")]
+    Fusion {
+        /// What was asked for.
+        given: String,
+        /// The recognisers' names.
+        known: String,
+    },
+    /// One of several recognisers failed.
+    #[error("{name}: {cause}")]
+    Of {
+        /// Its name.
+        name: String,
+        /// What went wrong.
+        cause: Box<Error>,
+    },
+    /// An output would replace something else.
+    #[error("{} is not an earlier output of this kind, and would be lost; choose another folder, or remove this file", .0.display())]
+    Foreign(PathBuf),
     /// Every image of a split is unusable.
     #[error("no {split} image is usable. {first}")]
     NoUsableFace {
@@ -81,6 +122,12 @@ pub enum Error {
     /// The crop's geometry is not valid.
     #[error(transparent)]
     Preprocess(#[from] PreprocessError),
+    /// A study's PCA cannot be fitted or applied.
+    #[error(transparent)]
+    Subspace(#[from] gaborface_subspace::SubspaceError),
+    /// A study's wavelet is not valid.
+    #[error(transparent)]
+    Gabor(#[from] gaborface_gabor::GaborError),
     /// Scores cannot be evaluated.
     #[error(transparent)]
     Eval(#[from] EvalError),

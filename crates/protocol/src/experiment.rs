@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use gaborface::{Progress, Watcher};
 
 use crate::progress::Stopwatch;
-use crate::write::{check_writable, make_folder, uninterrupted};
+use crate::write::{make_folder, uninterrupted};
 use crate::{Faces, Protocol, Recogniser, Reporter, Result, Results, Run, Scored, Section};
 use crate::{pictures, score_files};
 
 /// What an experiment keeps, beyond its figures.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// The folder for `results.json`, `report.html` and the scores. With none, nothing is written.
+    /// The folder for `results.json`, `report.html`, the figures and the scores. With none, nothing is written.
     pub out: Option<PathBuf>,
     /// Whether the report shows faces: the stages of one, and the worst errors.
     pub with_faces: bool,
@@ -35,8 +35,8 @@ impl<'a> Experiment<'a> {
     pub fn new(protocol: &'a Protocol, options: Options) -> Result<Self> {
         protocol.check()?;
         if let Some(out) = &options.out {
+            Results::check_folder(out)?;
             make_folder(&out.join("scores"))?;
-            Results::FILES.iter().try_for_each(|name| check_writable(&out.join(name)))?;
         }
         let (command, runs, studies) = (options.command.clone(), Vec::new(), Vec::new());
         let results = Results { protocol, command, complete: false, runs, studies };
@@ -85,6 +85,7 @@ impl<'a> Experiment<'a> {
         }
         let index = self.results.runs.len();
         self.results.runs.push(Run { times: stopwatch.stop(), ..run });
+        Run::compare(&mut self.results.runs, protocol)?;
         self.write()?;
         Ok((&self.results.runs[index], self.faces.insert(faces)))
     }

@@ -4,14 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gaborface::{Eyes, Face, Geometry, Image, Rgb};
 use gaborface_io::ImageFile;
+use gaborface_photos::FoundFace;
 use rayon::prelude::*;
 
 use crate::portraits::{self, Located};
 use crate::{Error, FaceError, Images, Protocol, Reporter, Result, Sample, crops};
 
-enum Stored {
+enum Stored<'a> {
     Crop(Image<u8>),
     Portrait(Box<Located>),
+    Found(&'a FoundFace),
 }
 
 /// The face of each sample that a trial uses, or the reason why there is none.
@@ -22,7 +24,7 @@ pub struct Faces<'a> {
     pub geometry: Geometry,
     /// How many crops, or sets of landmarks, came from the cache.
     pub cached: usize,
-    by_sample: BTreeMap<usize, Result<Stored, FaceError>>,
+    by_sample: BTreeMap<usize, Result<Stored<'a>, FaceError>>,
 }
 
 impl<'a> Faces<'a> {
@@ -52,6 +54,11 @@ impl<'a> Faces<'a> {
                     portraits::load(&samples, finder, &geometry, cache.as_deref(), progress)?;
                 (all.into_iter().map(|one| Ok(Stored::Portrait(one?.into()))).collect(), cached)
             }
+            Images::Found(faces) => {
+                let face =
+                    |&at: &usize| faces[at].as_ref().map(Stored::Found).map_err(Clone::clone);
+                (used.iter().map(face).collect(), 0)
+            }
             Images::InMemory(images) => {
                 let crop = |(&index, sample): (&usize, &Sample)| {
                     crops::of_image(images[index].view(), sample, sample.eyes, &geometry)
@@ -63,7 +70,7 @@ impl<'a> Faces<'a> {
         Ok(Self { protocol, geometry, cached, by_sample: used.into_iter().zip(faces).collect() })
     }
 
-    fn stored(&self, sample: usize) -> Result<&Stored> {
+    fn stored(&self, sample: usize) -> Result<&Stored<'a>> {
         let face =
             self.by_sample.get(&sample).ok_or(Error::Protocol("no trial uses this sample"))?;
         face.as_ref().map_err(|problem| problem.clone().into())
@@ -71,20 +78,22 @@ impl<'a> Faces<'a> {
 
     /// A sample's face, with all that is known of it.
     pub fn face(&self, sample: usize) -> Result<Face<'_>> {
-        Ok(match self.stored(sample)? {
+        let face: Face<'_> = match self.stored(sample)? {
             Stored::Crop(crop) => crop.into(),
             Stored::Portrait(located) => (&located.0).into(),
-        })
+            Stored::Found(found) => (&found.portrait).into(),
+        };
+        Ok(self.protocol.vectors.get(sample).map_or(face, |vectors| face.with_vectors(vectors)))
     }
 
     /// A sample's face as a grey crop, aligned by its eyes alone.
     pub fn crop(&self, sample: usize) -> Result<Image<u8>> {
-        Ok(match self.stored(sample)? {
-            Stored::Crop(crop) => crop.clone(),
-            Stored::Portrait(located) => {
-                self.geometry.crop(located.0.parts().grey.view(), located.0.eyes())?
-            }
-        })
+        let portrait = match self.stored(sample)? {
+            Stored::Crop(crop) => return Ok(crop.clone()),
+            Stored::Portrait(located) => &located.0,
+            Stored::Found(found) => &found.portrait,
+        };
+        Ok(self.geometry.crop(portrait.parts().grey.view(), portrait.eyes())?)
     }
 
     /// The whole image of a sample, and the eyes in it if they are known: for a recogniser that aligns
@@ -96,6 +105,7 @@ impl<'a> Faces<'a> {
             (Stored::Portrait(located), _) => {
                 (ImageFile::open(path)?.rgb()?, located.1.map(|known| known.eyes))
             }
+            (Stored::Found(found), _) => (ImageFile::open(path)?.rgb()?, found.eyes()),
             (_, Images::InMemory(images)) => (images[sample].view().map(|grey| [grey; 3]), *eyes),
             _ => (ImageFile::open(path)?.as_stored().rgb()?, *eyes),
         })

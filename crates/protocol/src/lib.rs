@@ -3,7 +3,8 @@
 //! A [`Protocol`] lists images, and splits them in each [`Trial`] into training faces, probes and a
 //! gallery. A [`Recogniser`] turns a trial into one matrix of scores. A [`Test`] picks pairs from
 //! each such matrix, and its [`Figure`]s pool them. An [`Experiment`] does all that for one
-//! recogniser after another, and gathers the [`Results`].
+//! recogniser after another, and gathers the [`Results`]. A [`Benchmark`] makes a protocol of anyone's
+//! labelled photos, and a [`Lineup`] runs recipes, other recognisers, their fusions and studies on one.
 //!
 //! ```
 //! use gaborface::Recipe;
@@ -35,13 +36,17 @@
 //! A test image that gives no usable face keeps its row or column, in which every score is −∞. Such
 //! a training image is left out. The results name both. Work runs on rayon's current thread pool.
 
+mod benchmark;
 mod cache;
 pub mod crops;
 mod error;
 mod experiment;
 mod faces;
+mod figures;
 mod folds;
 mod galleries;
+mod fused;
+mod lineup;
 mod measure;
 mod pictures;
 pub mod portraits;
@@ -54,24 +59,32 @@ mod run;
 mod score_files;
 mod section;
 mod significance;
+mod study;
 mod trial_data;
+mod vectors;
 mod write;
 
+pub use benchmark::{Benchmark, SplitBy};
 pub use crops::Framing;
 pub use error::{Error, FaceError, Result};
 pub use experiment::{Experiment, Options};
 pub use faces::Faces;
+pub use figures::FigureFolder;
 pub use folds::fold_trials;
+pub use fused::Fused;
 pub use gaborface_datasets::{Preflight, Sample};
 pub use galleries::{Galleries, GalleryTrial, Named, People, Verdicts};
+pub use lineup::Lineup;
 pub use measure::{Curves, Estimate, Outcomes, Scored};
 pub use pictures::stage_pictures;
 pub use progress::{Reporter, TRIALS};
 pub use protocol::{Figure, Images, Metric, Pairing, Protocol, Published, Role, Test, Trial};
 pub use recipe::{Inspector, RecipeRunner, template_scores};
 pub use recogniser::{Recogniser, Training, TrialScores};
-pub use results::{Results, object};
+pub use results::{Results, command_line, object};
 pub use run::Run;
 pub use section::{Part, Section};
 pub use significance::Difference;
+pub use study::Study;
 pub use trial_data::{Split, TrialData, in_chunks};
+pub use vectors::Cosine;

@@ -1,7 +1,9 @@
 //! From a protocol's matrices of scores, one for each trial, to its figures and curves.
 
 use gaborface::Matrix;
-use gaborface_eval::{Bootstrap, EvalError, Histograms, Interval, MASK_GENUINE, MASK_UNUSED, Roc};
+use gaborface_eval::{
+    Bands, Bootstrap, Cmc, EvalError, Histograms, Interval, MASK_GENUINE, MASK_UNUSED, Roc,
+};
 
 use crate::{Error, Metric, Protocol, Result, Role, Test, Trial};
 
@@ -46,8 +48,10 @@ pub struct Curves {
     pub roc: Roc,
     /// The scores.
     pub histograms: Histograms,
-    /// The identification rate at each rank, if the test identifies.
-    pub cmc: Option<Vec<f64>>,
+    /// The identification rate at each rank, if the test has rank 1 as a figure.
+    pub cmc: Vec<f64>,
+    /// The confidence bands, and the open-set curve if the test has such a figure.
+    pub bands: Bands,
 }
 
 impl Outcomes {
@@ -90,14 +94,15 @@ impl Scored<'_> {
         Ok(())
     }
 
-    /// What `metric` counts in `test`, over all tested trials.
+    /// What `metric` counts in `test`, over all tested trials. For the equal error rate, those are
+    /// the genuine pairs that are accepted at its threshold.
     pub fn outcomes(self, test: &Test, metric: Metric) -> Result<Outcomes, EvalError> {
         let (people, mut all) = (self.protocol.people(), Outcomes::default());
         let mut record = |probe: usize, hit| {
             all.hits.push(hit);
             all.people.push(people.ids()[probe]);
         };
-        for (trial, scores) in self.protocol.tested(self.scores) {
+        for (trial, scores) in self.protocol.tested(test, self.scores) {
             let comparisons = self.protocol.comparisons(trial, test, scores)?;
             match metric {
                 Metric::Rank1 => {
@@ -110,8 +115,11 @@ impl Scored<'_> {
                         record(trial.probes[row], hit);
                     }
                 }
-                Metric::VerificationAt(far) => {
-                    let threshold = comparisons.roc()?.at_far(far)?.threshold;
+                Metric::VerificationAt(_) | Metric::EqualError => {
+                    let roc = comparisons.roc()?;
+                    let far =
+                        if let Metric::VerificationAt(far) = metric { far } else { roc.eer() };
+                    let threshold = roc.at_far(far)?.threshold;
                     self.visit_pairs((trial, scores), test, |pair| {
                         if pair.same {
                             record(pair.probe, pair.score >= threshold);
@@ -155,25 +163,35 @@ impl Scored<'_> {
         Ok(roc.at_far(roc.eer())?.threshold)
     }
 
-    /// The figures of `test`, in order, and its curves.
-    pub fn measure(self, test: &Test) -> Result<(Vec<Estimate>, Curves)> {
+    /// The figures of `test`, in order, each with its outcomes; and its curves.
+    pub fn measure(self, test: &Test) -> Result<(Vec<(Estimate, Outcomes)>, Curves)> {
         let measure = || {
             let curves = self.curves(test)?;
-            let estimates =
-                test.figures.iter().map(|one| self.estimate(test, one.metric, &curves.roc));
-            Ok((estimates.collect::<Result<_, _>>()?, curves))
+            let figures = test.figures.iter().map(|figure| {
+                let outcomes = self.outcomes(test, figure.metric)?;
+                Ok((self.estimate(test, figure.metric, &curves, &outcomes)?, outcomes))
+            });
+            Ok((figures.collect::<Result<_, EvalError>>()?, curves))
         };
         measure().map_err(|cause| Error::Measure { test: test.name.clone(), cause })
     }
 
-    fn estimate(self, test: &Test, metric: Metric, roc: &Roc) -> Result<Estimate, EvalError> {
-        let tested: Vec<_> = self.protocol.tested(self.scores).collect();
+    fn estimate(
+        self,
+        test: &Test,
+        metric: Metric,
+        curves: &Curves,
+        outcomes: &Outcomes,
+    ) -> Result<Estimate, EvalError> {
+        let tested: Vec<_> = self.protocol.tested(test, self.scores).collect();
+        let plain = |rate, interval| Ok(Estimate { rate, interval, standard_error: None });
+        if metric == Metric::EqualError {
+            return plain(curves.roc.eer(), curves.bands.roc.eer);
+        }
         if let (Metric::VerificationAt(far), &[(trial, scores)]) = (metric, &tested[..]) {
             let comparisons = self.protocol.comparisons(trial, test, scores)?;
-            let interval = comparisons.vr_interval(far, Bootstrap::default())?;
-            return Ok(Estimate { rate: roc.at_far(far)?.rate, interval, standard_error: None });
+            return plain(outcomes.rate(), comparisons.vr_interval(far, Bootstrap::default())?);
         }
-        let outcomes = self.outcomes(test, metric)?;
         let interval = Bootstrap::default().share_interval(&outcomes.hits, &outcomes.people)?;
         let standard_error = (metric == Metric::Accuracy).then(|| {
             let folds = outcomes.hits.chunks(outcomes.hits.len() / tested.len());
@@ -185,7 +203,7 @@ impl Scored<'_> {
     }
 
     fn curves(self, test: &Test) -> Result<Curves, EvalError> {
-        let tested = self.protocol.tested(self.scores);
+        let tested = self.protocol.tested(test, self.scores);
         let each =
             tested.clone().map(|(trial, scores)| self.protocol.comparisons(trial, test, scores));
         let each = each.collect::<Result<Vec<_>, _>>()?;
@@ -193,23 +211,34 @@ impl Scored<'_> {
             (only.roc()?, only.histograms(BINS)?)
         } else {
             let (mut genuine, mut impostor) = (Vec::new(), Vec::new());
-            for trial in tested {
+            for trial in tested.clone() {
                 self.visit_pairs(trial, test, |pair| {
                     if pair.same { &mut genuine } else { &mut impostor }.push(pair.score);
                 })?;
             }
             (Roc::new(&genuine, &impostor)?, Histograms::new(&genuine, &impostor, BINS)?)
         };
-        let mut cmc = None;
-        if test.figures.iter().any(|figure| figure.metric == Metric::Rank1) {
-            for comparisons in &each {
-                let one = comparisons.cmc()?;
-                let mean = cmc.get_or_insert_with(|| vec![0.0; one.rates().len()]);
-                mean.iter_mut()
-                    .zip(one.rates())
-                    .for_each(|(sum, rate)| *sum += rate / each.len() as f64);
-            }
-        }
-        Ok(Curves { roc, histograms, cmc })
+        let metrics = || test.figures.iter().map(|figure| figure.metric);
+        let ranks = metrics().any(|metric| metric == Metric::Rank1);
+        let is_open = metrics().any(|metric| matches!(metric, Metric::OpenSetAt(_)));
+        let people = self.protocol.people();
+        let rows =
+            tested.map(|(trial, _)| trial.probes.iter().map(|&at| people.ids()[at]).collect());
+        let mut bands =
+            Bands::of_matrices(&roc, &Vec::from_iter(each.iter().zip(rows)), ranks || is_open)?;
+        bands.open_set.take_if(|_| !is_open);
+        let cmcs = each.iter().filter(|_| ranks).map(|comparisons| comparisons.cmc());
+        Ok(Curves { roc, histograms, cmc: pooled(&cmcs.collect::<Result<Vec<_>, _>>()?), bands })
     }
+}
+
+/// The rate at each rank over the probes of all `cmcs`, whose galleries may differ in size.
+fn pooled(cmcs: &[Cmc]) -> Vec<f64> {
+    let probes: usize = cmcs.iter().map(|cmc| cmc.ranks().len()).sum();
+    let at = |place: usize| {
+        let hits =
+            |cmc: &Cmc| cmc.rates()[place.min(cmc.rates().len() - 1)] * cmc.ranks().len() as f64;
+        cmcs.iter().map(hits).sum::<f64>() / probes as f64
+    };
+    (0..cmcs.iter().map(|cmc| cmc.rates().len()).max().unwrap_or(0)).map(at).collect()
 }

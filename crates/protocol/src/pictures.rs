@@ -48,7 +48,7 @@ pub(crate) fn of_run(
     let person = |sample: usize| &protocol.samples[sample].person;
     let test = &protocol.tests[protocol.main_test()];
     let mut worst: [Vec<Pair>; 2] = Default::default();
-    for trial in protocol.tested(scored.scores) {
+    for trial in protocol.tested(test, scored.scores) {
         scored.visit_pairs(trial, test, |pair| {
             let list = &mut worst[usize::from(pair.same)];
             let badness = |pair: &Pair| if pair.same { -pair.score } else { pair.score };
@@ -72,7 +72,7 @@ pub(crate) fn of_run(
             Ok(Picture::grey(caption, both.view())?)
         };
         let pictures = pairs.iter().map(picture).collect::<Result<_>>()?;
-        rows.push(Part::Pictures(format!("{title}, in {}", test.name), pictures));
+        rows.push(Part::Pictures(format!("{title}{}", test.scope()), pictures));
     }
     Ok(rows)
 }

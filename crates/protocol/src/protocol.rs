@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use gaborface::{Image, Labels, Matrix};
+use gaborface::{Image, Labels, Matrix, NamedVector};
 use gaborface_datasets::{Preflight, Sample};
 use gaborface_eval::{Comparisons, EvalError, Pairs};
-use gaborface_photos::Finder;
+use gaborface_photos::{Finder, FoundFace};
 
-use crate::{Error, Framing, Result};
+use crate::{Error, FaceError, Framing, Result};
 
 /// An experiment on some faces.
 pub struct Protocol {
@@ -23,6 +23,8 @@ pub struct Protocol {
     pub samples: Vec<Sample>,
     /// Where the samples' pixels come from.
     pub images: Images,
+    /// Each sample's features from other systems, or nothing; see [`add_vectors`](Self::add_vectors).
+    pub vectors: Vec<Vec<NamedVector>>,
     /// The trainings.
     pub trials: Vec<Trial>,
     /// What is measured on each tested trial's scores.
@@ -54,6 +56,8 @@ pub enum Images {
     },
     /// One image for each sample, which is aligned if the sample has eyes and else resized whole.
     InMemory(Vec<Image<u8>>),
+    /// The face that was found in each sample's file, or why none was.
+    Found(Vec<Result<FoundFace, FaceError>>),
 }
 
 impl From<Framing> for Images {
@@ -83,6 +87,8 @@ pub struct Trial {
 pub enum Role {
     /// The tests.
     Tested,
+    /// The test of this name alone.
+    For(&'static str),
     /// The tests, with pairs decided at the threshold that suits some pairs of another trial.
     Decided {
         /// That trial's index.
@@ -96,8 +102,10 @@ pub enum Role {
 
 /// Some pairs of the matrix, and what is measured on them.
 pub struct Test {
-    /// Its name in files and plots.
+    /// Its name in files.
     pub name: String,
+    /// The part of the database that it is on, for the titles of plots, if it is not on all.
+    pub part: Option<String>,
     /// The title of its table, if that is not the main one.
     pub aside: Option<&'static str>,
     /// The pairs.
@@ -136,6 +144,8 @@ pub enum Metric {
     Rank1,
     /// The verification rate at this false match rate (FMR), which is per pair.
     VerificationAt(f64),
+    /// The equal error rate of all trials' scores together. Lower is better.
+    EqualError,
     /// The share of enrolled people's probes that get the right name, at this false positive
     /// identification rate (FPIR). Probes of people outside the gallery set each trial's threshold,
     /// which the interval takes as fixed.
@@ -166,6 +176,7 @@ impl Protocol {
             summary: String::new(),
             samples,
             images: images.into(),
+            vectors: Vec::new(),
             trials: Vec::new(),
             tests: Vec::new(),
             published: Vec::new(),
@@ -177,11 +188,17 @@ impl Protocol {
     /// Checks that every index leads somewhere, and that there is something to measure.
     pub fn check(&self) -> Result<()> {
         let require = |holds: bool, rule| holds.then_some(()).ok_or(Error::Protocol(rule));
-        if let Images::InMemory(images) = &self.images {
-            require(images.len() == self.samples.len(), "give one image for each sample")?;
-        }
-        let tested = || self.trials.iter().filter(|trial| trial.role != Role::Threshold);
-        require(tested().count() > 0 && self.figures().count() > 0, "give a trial and a figure")?;
+        let images = match &self.images {
+            Images::InMemory(images) => images.len(),
+            Images::Found(faces) => faces.len(),
+            _ => self.samples.len(),
+        };
+        require(images == self.samples.len(), "give one image for each sample")?;
+        let has_trial = |test| self.trials.iter().any(|trial| trial.serves(test));
+        require(
+            self.tests.iter().all(has_trial) && self.figures().count() > 0,
+            "give a trial and a figure",
+        )?;
         for Trial { training, probes, gallery, role, .. } in &self.trials {
             let is_sample = |&index: &usize| index < self.samples.len();
             let are_samples = training.iter().chain(probes).chain(gallery).all(is_sample);
@@ -193,8 +210,8 @@ impl Protocol {
                 require(has_pairs, "a threshold is to come from pairs that no trial has")?;
             }
         }
-        for (trial, test) in tested().flat_map(|one| self.tests.iter().map(move |test| (one, test)))
-        {
+        let all = self.trials.iter().flat_map(|one| self.tests.iter().map(move |test| (one, test)));
+        for (trial, test) in all.filter(|(trial, test)| trial.serves(test)) {
             if let Pairing::Mask(mask) = &test.pairing {
                 let fits = (mask.rows(), mask.cols()) == (trial.probes.len(), trial.gallery.len());
                 require(
@@ -203,7 +220,30 @@ impl Protocol {
                 )?;
             }
             let decides = test.figures.iter().any(|figure| figure.metric == Metric::Accuracy);
-            require(!decides || trial.role != Role::Tested, "accuracy needs a threshold's trial")?;
+            let has_threshold = matches!(trial.role, Role::Decided { .. });
+            require(!decides || has_threshold, "accuracy needs a threshold's trial")?;
+        }
+        Ok(())
+    }
+
+    /// Gives each sample that may have a face its row of `vectors`, in order, under `name`. A recipe
+    /// can then take them as a feature set, and [`Cosine`](crate::Cosine) scores them as they are.
+    pub fn add_vectors(&mut self, name: &str, vectors: &Matrix) -> Result<()> {
+        if self.vectors.iter().flatten().any(|vector| vector.name.eq_ignore_ascii_case(name)) {
+            return Err(Error::VectorsTwice(name.into()));
+        }
+        let has_face = |&sample: &usize| match &self.images {
+            Images::Found(faces) => matches!(faces.get(sample), Some(Ok(_))),
+            _ => true,
+        };
+        let samples = Vec::from_iter((0..self.samples.len()).filter(has_face));
+        let (expected, found) = (samples.len(), vectors.rows());
+        if found != expected {
+            return Err(Error::VectorRows { name: name.into(), expected, found });
+        }
+        self.vectors.resize(self.samples.len(), Vec::new());
+        for (sample, row) in samples.into_iter().zip(vectors.iter_rows()) {
+            self.vectors[sample].push(NamedVector { name: name.into(), values: row.into() });
         }
         Ok(())
     }
@@ -231,12 +271,13 @@ impl Protocol {
         all.with_pairs(pairs)
     }
 
-    /// The trials that tests apply to, each with its matrix among the `scores` of all trials.
+    /// The trials that `test` applies to, each with its matrix among the `scores` of all trials.
     pub(crate) fn tested<'a>(
         &'a self,
+        test: &'a Test,
         scores: &'a [Matrix],
     ) -> impl Iterator<Item = (&'a Trial, &'a Matrix)> + Clone {
-        self.trials.iter().zip(scores).filter(|(trial, _)| trial.role != Role::Threshold)
+        self.trials.iter().zip(scores).filter(|(trial, _)| trial.serves(test))
     }
 
     /// Every figure, with its test.
@@ -284,6 +325,15 @@ impl Trial {
         Self { name: name.into(), training, probes, gallery, role: Role::Tested }
     }
 
+    /// Whether `test` is measured on this trial's scores.
+    pub(crate) fn serves(&self, test: &Test) -> bool {
+        match self.role {
+            Role::For(name) => name == test.name,
+            Role::Threshold => false,
+            Role::Tested | Role::Decided { .. } => true,
+        }
+    }
+
     /// Every pair of these samples, which are among the probes and the gallery.
     pub fn rectangle(&self, probes: &[usize], gallery: &[usize]) -> Pairing {
         let among = |all: &[usize], wanted: &[usize]| -> Vec<u8> {
@@ -300,7 +350,12 @@ impl Trial {
 impl Test {
     /// A test for the main table.
     pub fn new(name: impl Into<String>, pairing: Pairing, figures: impl Into<Vec<Figure>>) -> Self {
-        Self { name: name.into(), aside: None, pairing, figures: figures.into() }
+        Self { name: name.into(), part: None, aside: None, pairing, figures: figures.into() }
+    }
+
+    /// What a title ends with.
+    pub(crate) fn scope(&self) -> String {
+        self.part.as_ref().map(|part| format!(" on {part}")).unwrap_or_default()
     }
 
     /// The rank-1 rate over the whole matrix.

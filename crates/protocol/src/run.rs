@@ -4,8 +4,8 @@ use gaborface::Matrix;
 use gaborface_report::Picture;
 
 use crate::{
-    Curves, Estimate, FaceError, Faces, Part, Protocol, Recogniser, Reporter, Result, Scored,
-    TRIALS, Training,
+    Curves, Difference, Estimate, FaceError, Faces, Metric, Outcomes, Part, Protocol, Recogniser,
+    Reporter, Result, Scored, TRIALS, Training,
 };
 
 /// One recogniser's results.
@@ -17,6 +17,10 @@ pub struct Run {
     pub settings: String,
     /// One for each of the protocol's [figures](Protocol::figures).
     pub estimates: Vec<Estimate>,
+    /// What each of those counts, for paired tests.
+    pub outcomes: Vec<Outcomes>,
+    /// How each compares with that of the best run; `None` for the best itself.
+    pub against_best: Vec<Option<Difference>>,
     /// One for each of its tests.
     pub curves: Vec<Curves>,
     /// What training chose, and left out.
@@ -70,9 +74,31 @@ impl Run {
         let tests = &scored.protocol.tests;
         for (done, test) in tests.iter().enumerate() {
             progress.step("metrics", done, tests.len())?;
-            let (estimates, curves) = scored.measure(test)?;
-            self.estimates.extend(estimates);
+            let (figures, curves) = scored.measure(test)?;
+            for (estimate, outcomes) in figures {
+                self.estimates.push(estimate);
+                self.outcomes.push(outcomes);
+            }
             self.curves.push(curves);
+        }
+        Ok(())
+    }
+
+    /// Tests each of `runs` against the best of them, figure by figure.
+    pub(crate) fn compare(runs: &mut [Self], protocol: &Protocol) -> Result<()> {
+        runs.iter_mut().for_each(|run| run.against_best.clear());
+        for (place, (_, figure)) in protocol.figures().enumerate() {
+            let sign = if figure.metric == Metric::EqualError { 1.0 } else { -1.0 };
+            let loss = |at: usize| sign * runs[at].estimates[place].rate;
+            let Some(best) = (0..runs.len()).min_by(|&a, &b| loss(a).total_cmp(&loss(b))) else {
+                break;
+            };
+            for at in 0..runs.len() {
+                let [own, other] = [at, best].map(|run| &runs[run].outcomes[place]);
+                let difference =
+                    (at != best).then(|| Difference::between(own, other)).transpose()?;
+                runs[at].against_best.push(difference);
+            }
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ use gaborface_io::AtomicFile;
 
 use crate::measure::Pair;
 use crate::write::make_folder;
-use crate::{Error, Result, Role, Scored};
+use crate::{Error, Result, Scored};
 
 /// The largest matrix whose pairs are also written as text.
 const MOST_LISTED_PAIRS: usize = 1_000_000;
@@ -36,7 +36,7 @@ pub(crate) fn write(scored: Scored<'_>, folder: &Path) -> Result<()> {
             bee::write_scores(file, scores.view(), &gallery, &probes)
         })?;
 
-        for test in protocol.tests.iter().filter(|_| trial.role != Role::Threshold) {
+        for test in protocol.tests.iter().filter(|test| trial.serves(test)) {
             let stem = format!("{}-{}", trial.name, test.name);
             let mask = protocol.comparisons(trial, test, scores)?.to_mask();
             put(folder, &format!("{stem}.mask"), |file| {

@@ -31,7 +31,7 @@ pub struct TrialData<'a> {
     pub probes: Split<'a>,
     /// Their columns.
     pub gallery: Split<'a>,
-    /// The trial's place in its protocol.
+    /// The trial's place in its protocol; for one within a training set, the number of trials.
     pub index: usize,
     /// The faces of all trials, and their photos.
     pub faces: &'a Faces<'a>,
@@ -41,16 +41,24 @@ pub struct TrialData<'a> {
 impl Faces<'_> {
     /// The data of each trial. A trial may have no training images, but not only unusable ones.
     pub fn trials(&self) -> Result<Vec<TrialData<'_>>> {
-        let protocol = self.protocol;
-        let data = |index: usize| {
-            let trial @ Trial { training, probes, gallery, .. } = &protocol.trials[index];
-            let training = self.split("training", training)?;
-            let labels =
-                Labels::new(training.samples.iter().map(|&at| &protocol.samples[at].person));
-            let (probes, gallery) = (self.split("probe", probes)?, self.split("gallery", gallery)?);
-            Ok(TrialData { training, labels, probes, gallery, index, faces: self, trial })
-        };
-        (0..protocol.trials.len()).map(data).collect()
+        let trials = self.protocol.trials.iter().enumerate();
+        trials.map(|(index, trial)| self.trial(trial, Some(index))).collect()
+    }
+
+    /// The data of any trial on these faces. One that is not the protocol's own has no `index`, and
+    /// all of its scores are used.
+    pub(crate) fn trial<'a>(
+        &'a self,
+        trial: &'a Trial,
+        index: Option<usize>,
+    ) -> Result<TrialData<'a>> {
+        let Trial { training, probes, gallery, .. } = trial;
+        let training = self.split("training", training)?;
+        let labels =
+            Labels::new(training.samples.iter().map(|&at| &self.protocol.samples[at].person));
+        let (probes, gallery) = (self.split("probe", probes)?, self.split("gallery", gallery)?);
+        let index = index.unwrap_or(self.protocol.trials.len());
+        Ok(TrialData { training, labels, probes, gallery, index, faces: self, trial })
     }
 
     fn split(&self, name: &'static str, set: &[usize]) -> Result<Split<'_>> {
@@ -68,10 +76,14 @@ impl TrialData<'_> {
     /// Whether any figure or threshold rests on the score of this usable probe and gallery face.
     pub fn is_used(&self, probe: usize, gallery: usize) -> bool {
         let (row, col) = (self.probes.places[probe], self.gallery.places[gallery]);
+        if self.index == self.faces.protocol.trials.len() {
+            return true;
+        }
         if self.trial.role == Role::Threshold {
             return row == col;
         }
-        self.faces.protocol.tests.iter().any(|test| match &test.pairing {
+        let mut tests = self.faces.protocol.tests.iter().filter(|test| self.trial.serves(test));
+        tests.any(|test| match &test.pairing {
             Pairing::All => true,
             Pairing::Triangle => row < col,
             Pairing::Mask(mask) => mask[(row, col)] != 0,

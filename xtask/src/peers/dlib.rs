@@ -1,7 +1,7 @@
 //! dlib's pretrained ResNet on our protocols. It is given whole photos, as its users give them.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
@@ -17,7 +17,7 @@ use super::{Array, Peer};
 
 /// The recogniser. It learns nothing, so each image's description serves every trial.
 #[derive(Default)]
-pub struct Dlib(OnceCell<Descriptions>);
+pub struct Dlib(RefCell<Descriptions>);
 
 /// By sample.
 type Descriptions = HashMap<usize, Description>;
@@ -47,14 +47,14 @@ impl Recogniser for Dlib {
     }
 
     fn run(&self, data: &TrialData<'_>, progress: Reporter<'_>) -> protocol::Result<TrialScores> {
-        let known = match self.0.get() {
-            Some(known) => known,
-            None => {
-                let all = describe_all(data.faces, progress);
-                let all = all.map_err(|error| Error::Recogniser(error.into()))?;
-                self.0.get_or_init(|| all)
-            }
-        };
+        let (mut known, mut wanted) = (self.0.borrow_mut(), data.test_samples());
+        let trials = data.faces.trials()?;
+        wanted.extend(trials.iter().flat_map(TrialData::test_samples));
+        wanted.retain(|sample| !known.contains_key(sample));
+        wanted.sort_unstable();
+        wanted.dedup();
+        let new = describe_all(data.faces, &wanted, progress);
+        known.extend(new.map_err(|error| Error::Recogniser(error.into()))?);
         let [probes, gallery] = [&data.probes, &data.gallery]
             .map(|split| Vec::from_iter(split.samples.iter().map(|sample| &known[sample].values)));
         let scores = Matrix::from_fn(probes.len(), gallery.len(), |row, col| {
@@ -73,12 +73,14 @@ impl Recogniser for Dlib {
     }
 }
 
-/// Describes the test faces of all trials. dlib works on one thread, so each of ours has a Python
-/// process and a share of the faces.
-fn describe_all(faces: &Faces<'_>, progress: Reporter<'_>) -> Result<Descriptions> {
-    let samples: BTreeSet<usize> =
-        faces.trials()?.iter().flat_map(TrialData::test_samples).collect();
-    let (started, total, samples) = (AtomicUsize::new(0), samples.len(), Vec::from_iter(samples));
+/// Describes the faces of `samples`. dlib works on one thread, so each of ours has a Python process and
+/// a share of the faces.
+fn describe_all(
+    faces: &Faces<'_>,
+    samples: &[usize],
+    progress: Reporter<'_>,
+) -> Result<Descriptions> {
+    let (started, total) = (AtomicUsize::new(0), samples.len());
     let describe_share = |share: &[usize]| {
         let mut peer = Peer::spawn(Packages::DLIB, 1)?;
         let describe_one = |&sample: &usize| {
@@ -88,7 +90,7 @@ fn describe_all(faces: &Faces<'_>, progress: Reporter<'_>) -> Result<Description
         };
         share.iter().map(describe_one).collect::<Result<Vec<_>>>()
     };
-    let shares = samples.par_chunks(total.div_ceil(rayon::current_num_threads()));
+    let shares = samples.par_chunks(total.div_ceil(rayon::current_num_threads()).max(1));
     Ok(shares.map(describe_share).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 

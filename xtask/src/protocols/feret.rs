@@ -28,7 +28,10 @@ pub fn open(folder: &Path, options: &Options) -> Result<Protocol> {
 
     let test = |name: String, label: String, probes: &[usize], studied| {
         let rank1 = Figure::new(format!("rank1_{name}"), label, Metric::Rank1).studied(studied);
-        Test::new(name, trial.rectangle(probes, &trial.gallery), [rank1])
+        Test {
+            part: Some(name.clone()),
+            ..Test::new(name, trial.rectangle(probes, &trial.gallery), [rank1])
+        }
     };
     let whole = |set: &ProbeSet| {
         test(set.name.into(), set.name.into(), &set.all, set.name.starts_with("dup"))
@@ -48,8 +51,13 @@ pub fn open(folder: &Path, options: &Options) -> Result<Protocol> {
         Edition::Grey => ("feret", TABLE_3.map(row).into()),
         Edition::Colour => ("color-feret", Vec::new()),
     };
+    let mut summary = "Rank-1 rates against the gallery fa, which is also trained on.".to_owned();
+    if matches!(training_source, TrainingSource::Distributed(_)) {
+        summary += " The 736 images of the training CD are our reading of the paper's \"distributed \
+                    training set\".";
+    }
     Ok(Protocol {
-        summary: "Rank-1 rates against the gallery fa, which is also trained on.".into(),
+        summary,
         trials: vec![trial],
         tests,
         published,

@@ -11,9 +11,10 @@ use gaborface_eval::{MASK_GENUINE, MASK_IMPOSTOR, MASK_UNUSED};
 use gaborface_protocol::{Figure, Framing, Metric, Pairing, Protocol, Published, Test, Trial};
 use rayon::prelude::*;
 
-/// ROC III at 0.1% false accepts, from the table of Arar et al.
-const VERSION_2_RESULTS: [(&str, f64); 9] = [
+/// ROC III at 0.1% false accepts, from the text of Tan and Triggs and the table of Arar et al.
+const VERSION_2_RESULTS: [(&str, f64); 10] = [
     ("Tan and Triggs 2007, Gabor + LBP", 0.836),
+    ("Tan and Triggs 2007, Gabor or LBP alone", 0.735),
     ("Arar et al. 2012, curvature Gabor + DCT", 0.9416),
     ("Arar et al. 2012, curvature Gabor", 0.9346),
     ("Gao 2010, local Gabor + DCT", 0.925),
@@ -25,11 +26,12 @@ const VERSION_2_RESULTS: [(&str, f64); 9] = [
 ];
 
 /// Rank 1, from the KDCV column of Tan and Triggs' Table 1.
-const VERSION_1_RESULTS: [(&str, f64); 4] = [
+const VERSION_1_RESULTS: [(&str, f64); 5] = [
     ("Tan and Triggs 2007, Gabor + LBP", 0.893),
     ("Tan and Triggs 2007, Gabor + LBP + grey", 0.906),
     ("Tan and Triggs 2007, Gabor", 0.837),
     ("Tan and Triggs 2007, LBP", 0.834),
+    ("Tan and Triggs 2007, grey", 0.669),
 ];
 
 /// The protocol on the copy in `folder`. Masks are read and checked now, before any long work.
@@ -74,7 +76,8 @@ pub fn open(folder: &Path, options: &Options) -> Result<Protocol> {
             figures[0].studied = true;
             figures.push(Figure::new("roc3_rank1", "Rank 1 in ROC III", Metric::Rank1));
         }
-        protocol.tests.push(Test::new(format!("roc{number}"), pairing, figures));
+        let part = Some(format!("ROC {numeral}"));
+        protocol.tests.push(Test { part, ..Test::new(format!("roc{number}"), pairing, figures) });
     }
     Ok(protocol)
 }

@@ -129,7 +129,8 @@ fn a_toml_block_is_a_recipe_or_depends_on_crates_and_features_that_exist() {
     for block in blocks {
         let table: Table = block.parse().unwrap();
         let Some(dependencies) = table.get("dependencies") else {
-            Recipe::from_toml(block).expect(block);
+            let with_vectors = |_| Recipe::from_toml_with(block, &[("hog", 8100)]);
+            Recipe::from_toml(block).or_else(with_vectors).expect(block);
             continue;
         };
         for (package, settings) in dependencies.as_table().unwrap() {

@@ -1,7 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use gaborface::{Extractor, Features, Image, Matrix, Method, Model, Recipe};
+use gaborface::{Extractor, Features, Image, Method, Model, Portrait, Recipe};
 use gaborface_io::interrupt::uninterrupted;
 use gaborface_io::{Entry, NpyWriter, legible};
 use serde_json::json;
@@ -20,6 +20,10 @@ const CURVED_WAVELET: (f64, f64) = (0.1, 1.0);
 Writes a float32 array with a row for each usable photo, and prints each row's number, photo and
 label. With neither --model nor --kind, the rows are templates of the recipe `quick`, untrained.
 A photo or label that a spreadsheet would take for a formula is printed after a ', except in JSON.
+`benchmark --vectors` takes rows in this order.
+
+With templates, the inner product of two rows is their score, or else a note says what is missing.
+If the model normalises by a cohort, each row's cohort mean and deviation follow its label.
 
 Examples:
   gaborface features people/ --kind lbp --output lbp.npy > rows.tsv
@@ -50,21 +54,25 @@ enum Kind {
     Curvature,
     /// Local DCT coefficients, not normalised, as in the recipe curvature
     Dct,
+    /// The aligned grey faces, as uint8 of the shape (photos, 128, 128), for features of your own
+    Crop,
 }
 
 /// What makes a row of a crop.
 enum Rows {
     Templates(Box<Model>),
     Features(Box<Extractor>),
+    Crops,
 }
 
 impl Kind {
     fn rows(self) -> Result<(Recipe, Rows)> {
         let recipe = Recipe::builtin(match self {
-            Self::Lbp | Self::Gabor => "gabor-lbp",
+            Self::Lbp | Self::Gabor | Self::Crop => "gabor-lbp",
             Self::Curvature | Self::Dct => "curvature",
         })?;
         let features = match (self, &recipe.method) {
+            (Self::Crop, _) => return Ok((recipe, Rows::Crops)),
             (Self::Lbp, _) => Some(Features::lbp()),
             (Self::Gabor, _) => Some(Features::gabor()),
             (Self::Curvature, Method::Curvature(method)) => Some(method.features(CURVED_WAVELET)),
@@ -76,21 +84,57 @@ impl Kind {
     }
 }
 
+/// A face's cohort mean and deviation, if its model has a cohort.
+type Cohort = Option<[f32; 2]>;
+
 impl Rows {
-    fn length(&self) -> usize {
-        match self {
+    fn writer(&self, path: &Path, recipe: &Recipe) -> Result<(NpyWriter, String)> {
+        let length = match self {
             Self::Templates(model) => model.dimensions(),
             Self::Features(extractor) => extractor.output_len(),
-        }
+            Self::Crops => {
+                let size = recipe.crop.size;
+                return Ok((NpyWriter::for_images(path, size)?, format!("{size} pixels")));
+            }
+        };
+        Ok((NpyWriter::create(path, length)?, length.to_string()))
     }
 
-    fn of<'a>(&self, crops: impl Iterator<Item = &'a Image<u8>>) -> Result<Matrix> {
-        Ok(match self {
+    fn write<'a>(
+        &self,
+        faces: impl ExactSizeIterator<Item = &'a (Portrait, Image<u8>)>,
+        array: &mut NpyWriter,
+    ) -> Result<Vec<Cohort>> {
+        let mut cohorts = vec![None; faces.len()];
+        match self {
             Self::Templates(model) => {
-                let templates = model.templates(crops)?;
-                Matrix::from_rows((0..templates.len()).map(|face| templates.values(face)))?
+                let templates = model.templates(faces.map(|(portrait, _)| portrait))?;
+                for (face, cohort) in cohorts.iter_mut().enumerate() {
+                    array.push(&templates.values(face))?;
+                    *cohort = templates.cohort(face);
+                }
             }
-            Self::Features(extractor) => extractor.extract(crops)?,
+            Self::Features(extractor) => {
+                let features = extractor.extract(faces.map(|(_, crop)| crop))?;
+                features.iter_rows().try_for_each(|row| array.push(row))?;
+            }
+            Self::Crops => faces.into_iter().try_for_each(|(_, crop)| array.push_image(crop))?,
+        }
+        Ok(cohorts)
+    }
+
+    /// How the score of a pair of faces comes from their rows, if those are templates.
+    fn scoring(&self, has_cohort: bool) -> Option<&'static str> {
+        let Self::Templates(model) = self else { return None };
+        Some(if has_cohort {
+            "the inner product c of two rows is not their score, which is cohort-normalised: with each \
+             row's printed cohort mean m and deviation d, and z(c) = (c - m) / d, the score is \
+             min((z1(c) + z2(c)) / 2, min(z1(1), z2(1)) - (1 - c))"
+        } else if model.curvature().is_some() {
+            "these rows do not reproduce the model's scores: the fusion of its classifiers' scores \
+             (LLR and PLSR, or the sum rule) is missing; `gaborface benchmark` writes scores"
+        } else {
+            "the inner product of two rows is their score"
         })
     }
 }
@@ -106,29 +150,38 @@ impl Args {
             }
         };
         let entries = batch::gather(&self.photos, console);
-        let finder = self.faces.finder(&entries, console)?;
+        let finder = self.faces.finder(&entries, console)?.covering(recipe.crop);
 
-        let mut array = uninterrupted(|| NpyWriter::create(&self.output, rows.length()))?;
+        let (mut array, length) = uninterrupted(|| rows.writer(&self.output, &recipe))?;
         let mut written = Vec::new();
-        let crop = |entry: &Entry| Ok(finder::subject(&finder, entry)?.portrait.crop(&recipe)?);
-        for photos in batch::process(&entries, console, crop) {
-            let features = rows.of(photos.iter().map(|(_, crop)| crop))?;
-            features.iter_rows().try_for_each(|row| array.push(row))?;
-            written.extend(photos.into_iter().map(|(entry, _)| entry));
+        let cut_out = |entry: &Entry| {
+            let portrait = finder::subject(&finder, entry)?.portrait;
+            let crop = portrait.crop(&recipe)?;
+            Ok((portrait, crop))
+        };
+        for photos in batch::process(&entries, console, cut_out) {
+            let cohorts = rows.write(photos.iter().map(|(_, face)| face), &mut array)?;
+            written.extend(photos.into_iter().map(|(entry, _)| entry).zip(cohorts));
         }
         ensure!(!written.is_empty(), "no photo could be used, so nothing was written");
         let count = counted(uninterrupted(|| array.finish())?, "row");
-        console.note(format_args!(
-            "wrote {count} of {} to {}",
-            rows.length(),
-            legible(&self.output)
-        ));
+        console.note(format_args!("wrote {count} of {length} to {}", legible(&self.output)));
+        if let Some(scoring) = rows.scoring(written[0].1.is_some()) {
+            console.note(scoring);
+        }
 
-        for (row, Entry { path, label, .. }) in written.into_iter().enumerate() {
+        for (row, (Entry { path, label, .. }, cohort)) in written.into_iter().enumerate() {
             let path = legible(path);
-            let cells = [&path, label.as_deref().unwrap_or_default()].map(as_cell);
-            let object = json!({"row": row, "path": path, "label": label});
-            console.row(&[&row.to_string(), &cells[0], &cells[1]], object)?;
+            let mut cells = vec![row.to_string()];
+            cells.extend([&path, label.as_deref().unwrap_or_default()].map(as_cell));
+            let mut object = json!({"row": row, "path": path, "label": label});
+            for (key, value) in
+                ["cohort_mean", "cohort_deviation"].into_iter().zip(cohort.into_iter().flatten())
+            {
+                cells.push(value.to_string());
+                object[key] = value.into();
+            }
+            console.row(&Vec::from_iter(cells.iter().map(String::as_str)), object)?;
         }
         Ok(())
     }

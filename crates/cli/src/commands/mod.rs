@@ -1,5 +1,6 @@
 //! The subcommands. Each module has its arguments and what it does with them.
 
+mod benchmark;
 mod detect;
 mod enroll;
 mod eval;
@@ -42,7 +43,9 @@ pub enum Command {
     Detect(detect::Args),
     /// Write a page that shows each stage for a photo, and where two faces agree
     Explain(explain::Args),
-    /// Measure error rates from a file of scores
+    /// Compare recipes and other systems on your own labelled photos
+    Benchmark(benchmark::Args),
+    /// Measure error rates from files of scores
     Eval(eval::Args),
     /// Describe a model or a gallery, and check it for damage
     Info(info::Args),
@@ -70,6 +73,7 @@ impl Command {
             Self::Features(args) => args.run(console),
             Self::Detect(args) => args.run(console),
             Self::Explain(args) => args.run(console),
+            Self::Benchmark(args) => args.run(console),
             Self::Eval(args) => args.run(console),
             Self::Info(args) => args.run(console),
             Self::Completions { shell } => {

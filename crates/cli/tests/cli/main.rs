@@ -1,5 +1,6 @@
 //! The command as a user runs it, on rendered faces unless a test says otherwise.
 
+mod benchmark;
 mod download;
 mod escaping;
 mod folders;

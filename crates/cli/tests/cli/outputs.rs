@@ -120,9 +120,34 @@ fn eval_needs_only_the_scores() {
         "eer": 0.0, "auc": 1.0, "rank1": 1.0, "vr_at_0.001": 1.0, "vr_at_0.01": 1.0,
         "genuine": 2, "impostor": 2,
     });
-    assert_eq!(run.object(), expected);
+    assert!(expected.as_object().unwrap().iter().all(|(key, value)| run.object()[key] == *value));
     assert!(String::from_utf8(sandbox.read("r.html")).unwrap().contains("<svg"));
-    assert_eq!(sandbox.run("eval scores --json --distance").expect(0).object()["auc"], 0.0);
+    let reversed = sandbox.run("eval scores --json --distance").expect(0).says(&["--distance"]);
+    assert_eq!(reversed.object()["auc"], 0.0);
     sandbox.write("scores", "");
     assert_eq!(sandbox.run("eval scores").expect(2).says(&["scores"]).out, "");
+}
+
+#[test]
+fn eval_overlays_files_and_replaces_only_its_own_figures() {
+    let sandbox = Sandbox::new();
+    sandbox.write("<a>", "ada ada 1 0.9\nbo ada 1 0.1\nada cy 2 0.3\n");
+    sandbox.write("b", "1 0.9\n1 nan\n-1 0.1\n");
+    let files = sandbox.run("eval <a> b --json --figures f").expect(0).objects();
+    assert_eq!(
+        (&files[1]["failures"]["genuine"], &files[0]["intervals"]["eer"]),
+        (&json!(1), &json!([0.0, 0.0]))
+    );
+    let plot = String::from_utf8(sandbox.read("f/verification.svg")).unwrap();
+    assert!(plot.contains(">&lt;a&gt;<") && plot.contains(">b<"));
+    assert!(sandbox.path("f/open-set-identification.csv").is_file());
+
+    sandbox.write("genuine", "0.9\n");
+    sandbox.write("impostor", "0.1\n");
+    let run = sandbox.run("eval --genuine genuine --impostor impostor --json --figures f");
+    assert_eq!(run.expect(0).object()["eer"], 0.0);
+    assert!(!sandbox.path("f/open-set-identification.csv").exists());
+    sandbox.write("f/identification.svg", "mine");
+    sandbox.run("eval <a> --figures f").expect(2).says(&["identification.svg", "would be lost"]);
+    assert_eq!(sandbox.read("f/identification.svg"), b"mine");
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::Results;
-use crate::{FaceError, Run};
+use crate::{Difference, FaceError, Run};
 
 impl Results<'_> {
     /// The content of `results.json`.
@@ -32,7 +32,10 @@ impl Results<'_> {
 
     fn run(&self, run: &Run) -> Value {
         let keys = self.protocol.figures().map(|(_, figure)| figure.key.as_str());
-        let figures = keys.zip(&run.estimates);
+        let tested = |value: fn(Difference) -> Value| {
+            object(keys.clone().zip(run.against_best.iter().map(|test| test.map(value))))
+        };
+        let figures = keys.clone().zip(&run.estimates);
         let errors =
             run.estimates.iter().filter_map(|one| Some(("standard_error", one.standard_error?)));
         let tests = self.protocol.tests.iter().zip(&run.curves).map(|(test, curves)| {
@@ -49,6 +52,8 @@ impl Results<'_> {
             "recipe": run.name,
             "metrics": object(figures.clone().map(|(key, one)| (key, one.rate)).chain(errors)),
             "intervals": object(figures.map(|(key, one)| (key, [one.interval.low, one.interval.high]))),
+            "p_against_best": tested(|test| test.p_value.into()),
+            "significantly_worse": tested(|test| test.is_significant.into()),
             "seconds": object([("total", run.seconds())].into_iter().chain(run.times.iter().copied())),
             "notes": run.notes,
             "failures": messages(&run.failures),

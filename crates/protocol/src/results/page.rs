@@ -1,12 +1,9 @@
 //! `report.html`.
 
-use gaborface_report::{Axis, Bars, Plot, Report};
+use gaborface_report::{Bars, Plot, Report, System};
 
 use super::Results;
-use crate::{Metric, Run, Test, Training};
-
-/// The last rank that a CMC shows.
-const LAST_RANK: usize = 30;
+use crate::{Curves, Metric, Run, Test, Training};
 
 impl Results<'_> {
     /// The content of `report.html`.
@@ -15,9 +12,10 @@ impl Results<'_> {
         if !self.complete {
             page.notice("This report is unfinished: the command was still running, or it stopped.");
         }
-        for notice in self.notices() {
-            page.notice(&notice);
+        if let Some(disclaimer) = self.protocol.disclaimer {
+            page.notice(disclaimer);
         }
+        page.warnings(&self.warnings());
         for table in self.tables("Results") {
             page.table(&table);
         }
@@ -39,25 +37,24 @@ impl Results<'_> {
     }
 
     fn add_curves(&self, page: &mut Report) {
-        page.heading("Curves");
+        page.heading("Curves")
+            .paragraph("Shaded bands are pointwise 95% intervals, resampled by person.");
         let tests = self.protocol.tests.iter().enumerate();
         for (index, test) in tests.filter(|(_, test)| test.aside.is_none()) {
-            let curves = self.runs.iter().map(|run| (&run.name, &run.curves[index]));
-            if self.verifies(test) {
-                let rocs = curves.clone().map(|(name, curves)| (name, &curves.roc));
-                page.plot(&Plot::roc(format!("ROC: {}", test.name), rocs));
-            }
-            let cmcs = curves.filter_map(|(name, curves)| Some((name, curves.cmc.as_ref()?)));
-            if cmcs.clone().next().is_some() {
-                let (title, rates) =
-                    (format!("CMC: {}", test.name), Axis::percent("Identification rate"));
-                let line = |plot: Plot, (name, rates): (&String, &Vec<f64>)| {
-                    plot.line(
-                        name,
-                        (1..=LAST_RANK).map(|rank| rank as f64).zip(rates.iter().copied()),
-                    )
-                };
-                page.plot(&cmcs.fold(Plot::new(title, Axis::count("Rank"), rates), line));
+            let systems = Vec::from_iter(self.runs.iter().map(|run| {
+                let Curves { roc, cmc, bands, .. } = &run.curves[index];
+                System { name: &run.name, roc, cmc, bands }
+            }));
+            let title = |kind: &str| kind.to_owned() + &test.scope();
+            let plots = [
+                self.verifies(test).then(|| Plot::verification(title("Verification"), &systems)),
+                self.verifies(test)
+                    .then(|| Plot::det(title("Detection error trade-off"), &systems)),
+                Plot::identification(title("Identification"), &systems),
+                Plot::open_set(title("Open-set identification"), &systems),
+            ];
+            for plot in plots.iter().flatten() {
+                page.plot(plot);
             }
         }
     }
@@ -72,15 +69,18 @@ impl Results<'_> {
     fn add_run(&self, page: &mut Report, run: &Run) {
         let Training { faces, people, template_bytes } = run.training;
         let size = template_bytes.map(|bytes| format!(" A template takes {bytes} bytes."));
-        page.heading(&run.name).paragraph(&format!(
-            "Trained on {faces} faces of {people} people.{}",
-            size.unwrap_or_default()
-        ));
+        page.heading(&run.name);
+        if faces > 0 {
+            page.paragraph(&format!(
+                "Trained on {faces} faces of {people} people.{}",
+                size.unwrap_or_default()
+            ));
+        }
         let main = self.protocol.main_test();
-        let title = format!("Scores: {}", self.protocol.tests[main].name);
+        let title = format!("Scores of {}{}", run.name, self.protocol.tests[main].scope());
         page.plot(&Plot::histograms(title, &run.curves[main].histograms));
         page.bars(&Bars::new("Time by stage", "s", run.times.iter().copied()));
         run.pictures.iter().for_each(|row| row.add_to(page));
-        page.preformatted(&run.settings);
+        page.folded("Settings", &run.settings);
     }
 }

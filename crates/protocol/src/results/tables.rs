@@ -3,13 +3,14 @@
 use gaborface_report::{Cell, Table};
 
 use super::Results;
-use crate::{Estimate, Figure, Part};
+use crate::{Difference, Estimate, Figure, Part};
 
 impl Results<'_> {
     /// The tables, for a terminal.
     pub fn to_text(&self) -> String {
         let mut tables = self.tables(&self.protocol.title);
-        for notice in self.notices() {
+        let warnings = self.warnings().into_iter().map(|text| format!("Warning: {text}"));
+        for notice in self.protocol.disclaimer.map(String::from).into_iter().chain(warnings) {
             tables[0].note(notice);
         }
         let studies = self.studies.iter().flat_map(|study| &study.parts).filter_map(Part::as_table);
@@ -23,6 +24,9 @@ impl Results<'_> {
         let mut main = self.table(title, None);
         main.note(&self.protocol.summary);
         main.note("Rates are in per cent, with 95% intervals resampled by person.");
+        if self.runs.len() > 1 {
+            main.note(format!("* Worse than the best of its column {}.", Difference::RULE));
+        }
         for run in &self.runs {
             for note in &run.notes {
                 main.note(format!("{}: {note}", run.name));
@@ -43,7 +47,13 @@ impl Results<'_> {
         let time = aside.is_none().then_some("Seconds");
         let mut table = Table::new(title, ["Recipe"].into_iter().chain(labels).chain(time));
         for run in &self.runs {
-            let rates = places.iter().map(|&place| cell(run.estimates[place]));
+            let rates = places.iter().map(|&place| {
+                let test = run.against_best[place];
+                let is_best = test.is_none() && self.runs.len() > 1;
+                cell(run.estimates[place])
+                    .strong(is_best)
+                    .starred(test.is_some_and(|test| test.is_significant))
+            });
             let seconds = time.map(|_| Cell::number(run.seconds(), 1));
             table.row([run.name.as_str().into()].into_iter().chain(rates).chain(seconds));
         }

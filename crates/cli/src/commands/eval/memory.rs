@@ -20,12 +20,14 @@ const PROBE_BYTES: f64 = 100.0;
 /// The address space of a thread's stack and of its allocator's arena.
 const THREAD_BYTES: u64 = 70 << 20;
 
-/// Fails unless the evaluation fits, and starts only as many threads as fit beside it.
-pub fn check(scores: &Path, mask: Option<&Path>) -> Result<()> {
-    let needed = match mask {
-        Some(mask) => Sample::of(scores).bytes + Sample::of(mask).as_mask(),
-        None => Sample::of(scores).as_list(),
-    } as u64;
+/// Fails unless the evaluation of `files` fits, one by one or `together`, and starts only as many threads as fit beside it.
+pub fn check(files: &[&Path], mask: Option<&Path>, together: bool) -> Result<()> {
+    let needs = Vec::from_iter(files.iter().map(|&scores| match mask {
+        Some(mask) => ((Sample::of(scores).bytes + Sample::of(mask).as_mask()) as u64, scores),
+        None => (Sample::of(scores).as_list() as u64, scores),
+    }));
+    let Some(&(most, scores)) = needs.iter().max() else { return Ok(()) };
+    let needed = if together { needs.iter().map(|need| need.0).sum() } else { most };
     let available = gaborface::available_memory();
     ensure!(
         needed <= available,

@@ -1,34 +1,50 @@
-mod memory;
+//! `gaborface eval`: error rates and curves from files of scores.
 
-use std::path::PathBuf;
+mod memory;
+mod show;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gaborface_eval::files::Summary;
-use gaborface_report::{Cell, Plot, Report, Table};
-use serde_json::json;
+use gaborface_io::legible;
+use gaborface_protocol::FigureFolder;
 
+use self::show::Evaluated;
 use crate::console::Console;
 use crate::outputs::{self, Output};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Only the scores are read: no image, model or gallery is needed.
+Only the scores are read: no image, model or gallery is needed. A score of NaN is a failure to
+acquire, which is counted, and left out of the verification rates. So are presentation attacks.
 
 Examples:
-  gaborface eval scores.csv --report scores.html
-  gaborface eval scores.mtx --mask scores.mask --json")]
+  gaborface eval ours.csv theirs.csv --report scores.html --figures figures/
+  gaborface eval scores.mtx --mask scores.mask --json
+  gaborface eval --genuine genuine.txt --impostor impostor.txt")]
 pub struct Args {
-    /// A BEE matrix, or one of Bob's score lists (CSV, or four or five columns)
-    scores: PathBuf,
-    /// The BEE mask that says which of a matrix's pairs are genuine
-    #[arg(long, value_name = "FILE")]
+    /// BEE matrices, or Bob's score lists (CSV, or two, four or five columns), to be overlaid
+    #[arg(required_unless_present = "genuine", conflicts_with_all = ["genuine", "impostor"])]
+    scores: Vec<PathBuf>,
+    /// The BEE mask that says which of the matrices' pairs are genuine
+    #[arg(long, value_name = "FILE", conflicts_with = "genuine")]
     mask: Option<PathBuf>,
+    /// The genuine scores, each at the end of a line, as pyeer has them
+    #[arg(long, value_name = "FILE", requires = "impostor")]
+    genuine: Option<PathBuf>,
+    /// The impostor scores, likewise
+    #[arg(long, value_name = "FILE", requires = "genuine")]
+    impostor: Option<PathBuf>,
     /// The scores are distances: lower means more alike
     #[arg(long)]
     distance: bool,
     /// Also write a page with the curves
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Also write each plot as SVG and CSV, and the table as CSV and LaTeX
+    #[arg(long, visible_alias = "out", value_name = "DIR")]
+    figures: Option<PathBuf>,
 }
 
 impl Args {
@@ -36,48 +52,45 @@ impl Args {
         if let Some(report) = &self.report {
             Output::REPORT.check(report)?;
         }
-        memory::check(&self.scores, self.mask.as_deref())?;
-        let summary = Summary::of_file(&self.scores, self.mask.as_deref(), self.distance)?;
-        let (genuine, impostor) = (summary.roc.genuine_count(), summary.roc.impostor_count());
-        let mut table = Table::new("", ["Measure", "%"]);
-        table.row(["Equal error rate".into(), Cell::percent(summary.eer)]);
-        table.row(["Area under the ROC".into(), Cell::percent(summary.auc)]);
-        table.row(["Rank 1".into(), Cell::percent(summary.rank1)]);
-        table.note(format!("From {genuine} genuine and {impostor} impostor scores."));
-        for (far, point) in [("0.1%", summary.vr_at_0_001), ("1%", summary.vr_at_0_01)] {
-            let measure = format!("Verified at {far} FMR");
-            table.row([measure.into(), Cell::percent(point.rate)]);
-            if point.too_few_impostors {
-                let doubt =
-                    format!("too few impostor scores to measure a false match rate of {far}");
-                console.warn(&doubt);
-                table.note(format!("There are {doubt}."));
+        let files = self.evaluate()?;
+        files.iter().flat_map(Evaluated::warnings).for_each(|warning| console.warn(warning));
+        let table = show::table(&files);
+        if self.report.is_some() || self.figures.is_some() {
+            let page = show::page(&files, &table);
+            if let Some(folder) = &self.figures {
+                FigureFolder::new(folder)?.replace(page.figures())?;
+            }
+            if let Some(report) = &self.report {
+                outputs::write(report, page.to_string())?;
             }
         }
-        if let Some(report) = &self.report {
-            outputs::write(report, self.page(&summary, &table).to_string())?;
-        }
-        let object = json!({
-            "eer": summary.eer,
-            "auc": summary.auc,
-            "rank1": summary.rank1,
-            "vr_at_0.001": summary.vr_at_0_001.rate,
-            "vr_at_0.01": summary.vr_at_0_01.rate,
-            "genuine": genuine,
-            "impostor": impostor,
-        });
-        console.result(table, object)
+        console.results(table, files.iter().map(Evaluated::to_json))
     }
 
-    fn page(&self, summary: &Summary, table: &Table) -> Report {
-        let name = gaborface_io::legible(self.scores.file_name().unwrap_or_default());
-        let mut page = Report::new(format!("Scores in {name}"));
-        page.table(table).plot(&Plot::roc("Verification", [(&*name, &summary.roc)]));
-        if let Some(cmc) = &summary.cmc {
-            page.plot(&Plot::cmc("Identification", [(&*name, cmc)]));
+    fn evaluate(&self) -> Result<Vec<Evaluated>> {
+        let (mask, distances) = (self.mask.as_deref(), self.distance);
+        if let (Some(genuine), Some(impostor)) = (&self.genuine, &self.impostor) {
+            memory::check(&[genuine, impostor], None, true)?;
+            let summary = Summary::of_two_files(genuine, impostor, distances)?;
+            let name = format!("{} and {}", file_name(genuine), file_name(impostor));
+            return Ok(vec![Evaluated { name, path: legible(genuine), summary, distances }]);
         }
-        let title = if self.distance { "Distances, negated" } else { "Scores" };
-        page.plot(&Plot::histograms(title, &summary.histograms));
-        page
+        memory::check(&Vec::from_iter(self.scores.iter().map(PathBuf::as_path)), mask, false)?;
+        let evaluate = |file: &PathBuf| {
+            let (name, path) = (file_name(file), legible(file));
+            let is_shared = self.scores.iter().filter(|other| file_name(other) == name).count() > 1;
+            let summary = Summary::of_file(file, mask, distances)?;
+            Ok(Evaluated {
+                name: if is_shared { path.clone() } else { name },
+                path,
+                summary,
+                distances,
+            })
+        };
+        self.scores.iter().map(evaluate).collect()
     }
+}
+
+fn file_name(path: &Path) -> String {
+    legible(path.file_name().unwrap_or_default())
 }

@@ -1,9 +1,9 @@
 //! Features that a study computes once.
 
-use anyhow::Result;
 use gaborface::{Extractor, Features, Matrix, Recipe, Size};
-use gaborface_protocol::{Faces, in_chunks};
 use rayon::prelude::*;
+
+use crate::{Faces, Result, in_chunks};
 
 /// One kind of features of a protocol's faces.
 pub(super) struct Source<'a> {
@@ -42,7 +42,7 @@ impl<'a> Source<'a> {
             crop.map_err(|error| self.faces.blame(&[sample], error))
         };
         let crops = samples.par_iter().map(crop).collect::<Result<Vec<_>, _>>()?;
-        Ok(self.extractor.extract(&crops).map_err(|error| self.faces.blame(samples, error))?)
+        self.extractor.extract(&crops).map_err(|error| self.faces.blame(samples, error))
     }
 
     /// The rows that `convert` makes of the features of `samples`, a chunk at a time.

@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
 use cpu_time::ProcessTime;
 use gaborface::holistic::{Classifier, Discriminant, Fusion, InnerProducts, ReducedSet, Reduction};
 use gaborface::{Components, Features, Matrix, Recipe};
-use gaborface_protocol::{Faces, Outcomes, Protocol, Scored, TRIALS, TrialData};
 use gaborface_subspace::PcaParams;
 
 use super::features::Source;
-use crate::progress::Line;
+use crate::{Faces, Outcomes, Protocol, Reporter, Result, Scored, TRIALS, TrialData};
 
 /// The feature sets of Tan and Triggs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +56,7 @@ struct Round<'a> {
     protocol: &'a Protocol,
     data: &'a TrialData<'a>,
     sources: &'a BTreeMap<Set, Source<'a>>,
-    line: &'a Line,
+    progress: Reporter<'a>,
 }
 
 /// One set after its PCA: the training faces, and the test faces' products with them.
@@ -76,15 +74,19 @@ impl Set {
 
 impl Survey {
     /// Tries each distinct one of `variants`, on the crops and the lighting of `recipe`.
-    pub fn run(faces: &Faces<'_>, recipe: &Recipe, variants: Vec<Variant>) -> Result<Self> {
+    pub fn run(
+        faces: &Faces<'_>,
+        recipe: &Recipe,
+        variants: Vec<Variant>,
+        progress: Reporter<'_>,
+    ) -> Result<Self> {
         let mut survey = Self { tried: Vec::new(), reduction_seconds: BTreeMap::new() };
         for variant in variants {
             if survey.tried.iter().all(|(other, _)| *other != variant) {
                 survey.tried.push((variant, Tried::default()));
             }
         }
-        let line = Line::new("studies");
-        line.step("features", 0, 1);
+        progress.step("features", 0, 1)?;
         let mut sources = BTreeMap::new();
         for set in survey.sets(|_| true) {
             let started = ProcessTime::now();
@@ -93,8 +95,8 @@ impl Survey {
         }
         let protocol = faces.protocol;
         for data in &faces.trials()? {
-            line.step(TRIALS, data.index, protocol.trials.len());
-            let round = Round { protocol, data, sources: &sources, line: &line };
+            progress.step(TRIALS, data.index, protocol.trials.len())?;
+            let round = Round { protocol, data, sources: &sources, progress };
             survey.with_full_pca(round)?;
             survey.with_truncated_pca(round)?;
         }
@@ -113,10 +115,10 @@ impl Survey {
     }
 
     fn with_full_pca(&mut self, round: Round<'_>) -> Result<()> {
-        let Round { protocol, data, sources, line } = round;
+        let Round { protocol, data, sources, progress } = round;
         let (sets, mut reduced) = (self.sets(|variant| variant.energy.is_none()), BTreeMap::new());
         for (done, &set) in sets.iter().enumerate() {
-            line.step("PCA", done, sets.len());
+            progress.step("PCA", done, sets.len())?;
             let started = ProcessTime::now();
             reduced.insert(set, reduce(&sources[&set], data)?);
             *self.reduction_seconds.entry(set).or_default() += started.elapsed().as_secs_f64();
@@ -125,7 +127,7 @@ impl Survey {
             self.tried.iter_mut().filter(|(one, _)| one.energy.is_none()).collect();
         let total = variants.len();
         for (done, (variant, tried)) in variants.iter_mut().enumerate() {
-            line.step("variants", done, total);
+            progress.step("variants", done, total)?;
             tried.add_trial(variant, protocol, data, &reduced)?;
         }
         Ok(())
@@ -133,10 +135,10 @@ impl Survey {
 
     /// One PCA of each set serves every share of the energy, since a share keeps its first columns.
     fn with_truncated_pca(&mut self, round: Round<'_>) -> Result<()> {
-        let Round { protocol, data, sources, line } = round;
+        let Round { protocol, data, sources, progress } = round;
         let (sets, mut principal) = (self.sets(|variant| variant.energy.is_some()), Vec::new());
         for (done, &set) in sets.iter().enumerate() {
-            line.step("eigenvectors", done, sets.len());
+            progress.step("eigenvectors", done, sets.len())?;
             let (source, test) = (&sources[&set], data.test_samples());
             let training = source.of(&data.training.samples)?;
             let pca = PcaParams::default().fit(training.view())?;
@@ -148,7 +150,7 @@ impl Survey {
         let variants: Vec<_> = with_share.collect();
         let total = variants.len();
         for (done, (energy, variant, tried)) in variants.into_iter().enumerate() {
-            line.step("shares of the energy", done, total);
+            progress.step("shares of the energy", done, total)?;
             let mut reduced = BTreeMap::new();
             for (set, variances, training, test) in &principal {
                 let count = Components::Energy(f64::from(energy) / 100.0).count_among(variances);

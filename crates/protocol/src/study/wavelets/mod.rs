@@ -9,19 +9,18 @@ mod charts;
 use std::cell::RefCell;
 use std::ops::Range;
 
-use anyhow::{Context, Result};
 use gaborface::curvature::{BlockClassifier, Curvature, Selection};
 use gaborface::{Features, Matrix, Model, Recipe, Size};
-use gaborface_protocol::{
-    Faces, Outcomes, Part, Run, Scored, Section, TrialData, object, template_scores,
-};
 use gaborface_report::{Cell, Table};
 use serde_json::json;
 
 use self::charts::{Shape, block_map, kernel, name, path, wavelet_grid};
 use super::Study;
 use super::features::Source;
-use crate::progress::Line;
+use crate::{
+    Error, Faces, Outcomes, Part, Reporter, Result, Run, Scored, Section, TrialData, object,
+    template_scores,
+};
 
 /// The poster's rates for the blocks of its best wavelet, on FRGC's ROC III at 0.1% false accepts.
 const PUBLISHED_BLOCKS: [[f64; 4]; 5] = [
@@ -38,7 +37,7 @@ const PUBLISHED_BLOCKS: [[f64; 4]; 5] = [
 pub(crate) struct Observations(RefCell<Vec<(Option<Selection>, Matrix)>>);
 
 impl Observations {
-    pub fn add(&self, model: &Model, data: &TrialData<'_>) -> gaborface_protocol::Result<()> {
+    pub fn add(&self, model: &Model, data: &TrialData<'_>) -> Result<()> {
         let Some(parts) = model.curvature() else { return Ok(()) };
         let scores = template_scores(model, data, Default::default(), |a, b| {
             parts.scores_without_dct(a, b)
@@ -69,28 +68,29 @@ pub(super) fn run(
     method: &Curvature,
     run: &Run,
     observations: &Observations,
+    progress: Reporter<'_>,
 ) -> Result<Section> {
-    let (protocol, line) = (faces.protocol, Line::new("wavelets"));
+    let protocol = faces.protocol;
     let setup = Setup { faces, trials: faces.trials()?, recipe, method };
     let (selections, scores): (Vec<_>, Vec<_>) = observations.0.take().into_iter().unzip();
     let (selection, without_dct) = (&selections[0], setup.studied(scores)?);
     let (mut singles, mut best) = (Vec::<Vec<f64>>::new(), None::<(usize, Single)>);
     for (index, &shape) in method.wavelets.iter().enumerate() {
-        line.step("single classifiers", index, method.wavelets.len());
+        progress.step("single classifiers", index, method.wavelets.len())?;
         let single = setup.fit(&method.features(shape))?;
         singles.push(setup.rates(&single, None)?);
         if best.as_ref().is_none_or(|(best, _)| singles[index][0] > singles[*best][0]) {
             best = Some((index, single));
         }
     }
-    let (best, single) = best.context("the recipe has no wavelets")?;
+    let (best, single) = best.ok_or(Error::Protocol("the recipe has no wavelets"))?;
     let block = |block| {
-        line.step("blocks", block, single.grid.area());
+        progress.step("blocks", block, single.grid.area())?;
         Ok(setup.rates(&single, Some(block))?[0])
     };
     let blocks = (0..single.grid.area()).map(block).collect::<Result<_>>()?;
     let blocks = Matrix::new(blocks, single.grid.height, single.grid.width)?;
-    line.step("DCT", 0, 1);
+    progress.step("DCT", 0, 1)?;
     let dct =
         method.dct.map(|dct| setup.rates(&setup.fit(&Features::Dct(dct))?, None)).transpose()?;
 

@@ -1,12 +1,11 @@
 //! The results of the first paper's experiments, as tables, plots and JSON.
 
-use anyhow::Result;
-use gaborface_protocol::{Difference, Figure, Part, object};
 use gaborface_report::{Axis, Cell, Plot, Table};
 use serde_json::{Value, json};
 
 use super::entries::{ENERGIES, Entry, METHODS, TABLE_1};
 use crate::study::variants::{Survey, Tried};
+use crate::{Difference, Figure, Part, Result, object};
 
 /// The CPU seconds of the paper's Table 2, for the rows of Table 1.
 const TABLE_2: [f64; 5] = [73.9, 74.2, 72.8, 60.5, 61.96];

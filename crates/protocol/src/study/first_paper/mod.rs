@@ -3,16 +3,15 @@
 mod entries;
 mod sheet;
 
-use anyhow::Result;
 use gaborface::Recipe;
 use gaborface::holistic::{Discriminant, Fusion, Holistic};
-use gaborface_protocol::{Faces, Figure, Section};
 
 use self::entries::{Entry, entries};
 use self::sheet::Sheet;
 use super::Study;
 use super::variants::Set::{Gabor, Lbp};
 use super::variants::{Survey, Variant};
+use crate::{Faces, Figure, Reporter, Result, Section};
 
 /// Makes `studies` with the crop, the lighting and the KDCV kernels of a holistic `recipe`.
 pub(super) fn run(
@@ -20,13 +19,14 @@ pub(super) fn run(
     faces: &Faces<'_>,
     recipe: &Recipe,
     method: &Holistic,
+    progress: Reporter<'_>,
 ) -> Result<Vec<Section>> {
     let is_kdcv = matches!(method.discriminant, Discriminant::Kdcv { .. });
     let discriminant = if is_kdcv { method.discriminant.clone() } else { Discriminant::default() };
     let base = Variant { sets: &[Gabor, Lbp], energy: None, fusion: Fusion::Feature, discriminant };
     let lists: Vec<Vec<Entry>> = studies.iter().map(|&study| entries(study, &base)).collect();
     let variants = lists.iter().flatten().map(|(_, variant)| variant.clone()).collect();
-    let survey = Survey::run(faces, recipe, variants)?;
+    let survey = Survey::run(faces, recipe, variants, progress)?;
     let figures: Vec<&Figure> =
         faces.protocol.studied().into_iter().map(|(_, figure)| figure).collect();
     let show = |(&study, entries): (&Study, &Vec<Entry>)| {

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use clap::ValueEnum;
 use gaborface::{Method, Recipe};
 
 /// An experiment of a paper.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Study {
     /// Tan and Triggs' Table 1: five feature sets with LDA, DCV, KPCA and KDCV
     Table1,
@@ -39,6 +39,13 @@ impl Study {
 
 impl fmt::Display for Study {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.to_possible_value().expect("no study is hidden").get_name())
+        out.write_str(match self {
+            Self::Table1 => "table1",
+            Self::PcaEnergy => "pca-energy",
+            Self::Fusion => "fusion",
+            Self::Kernels => "kernels",
+            Self::CpuTime => "cpu-time",
+            Self::Wavelets => "wavelets",
+        })
     }
 }

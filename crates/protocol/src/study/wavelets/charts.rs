@@ -2,12 +2,12 @@
 
 use std::f64::consts::PI;
 
-use anyhow::Result;
 use gaborface::curvature::Selection;
 use gaborface::{Image, Matrix, Size};
 use gaborface_gabor::Wavelet;
-use gaborface_protocol::Part;
 use gaborface_report::{Axis, Cell, HeatMap, Picture, Plot, Table};
+
+use crate::{Part, Result};
 
 /// A curvature, and σ / π.
 pub(super) type Shape = (f64, f64);

@@ -6,12 +6,11 @@ mod kind;
 mod variants;
 mod wavelets;
 
-use anyhow::Result;
 use gaborface::{Method, Recipe};
-use gaborface_protocol::{Faces, Run, Section};
 
 pub use self::kind::Study;
 pub(crate) use self::wavelets::Observations;
+use crate::{Faces, Reporter, Result, Run, Section};
 
 /// Makes `studies`, all of which suit `recipe`, on the `faces` of its `run`.
 pub(crate) fn run(
@@ -20,11 +19,12 @@ pub(crate) fn run(
     faces: &Faces<'_>,
     run: &Run,
     observations: &Observations,
+    progress: Reporter<'_>,
 ) -> Result<Vec<Section>> {
     match &recipe.method {
-        Method::Holistic(method) => first_paper::run(studies, faces, recipe, method),
+        Method::Holistic(method) => first_paper::run(studies, faces, recipe, method, progress),
         Method::Curvature(method) => {
-            Ok(vec![wavelets::run(faces, recipe, method, run, observations)?])
+            Ok(vec![wavelets::run(faces, recipe, method, run, observations, progress)?])
         }
         _ => Ok(Vec::new()),
     }
