@@ -3,18 +3,22 @@
 use gaborface::{Fingerprint, Portrait};
 use rayon::prelude::*;
 
+/// The nearest fingerprints whose pictures are compared. In a studio's photos, most are within reach.
+const SHORTLIST: usize = 4;
+
 /// For each portrait, the first one that is the same picture: itself, unless it is a copy.
 pub(super) fn originals(portraits: &[Option<&Portrait>]) -> Vec<usize> {
     let prints: Vec<_> =
         portraits.par_iter().map(|&one| Some((one?, one?.fingerprint().ok()?))).collect();
     let earlier_copies = |at: usize| {
+        let Some((portrait, print)) = prints[at] else { return Vec::new() };
+        let near = (0..at).filter_map(|other| Some((print.distance(prints[other]?.1), other)));
+        let mut near = Vec::from_iter(near.filter(|&(bits, _)| bits <= Fingerprint::REACH));
+        near.sort_unstable();
         let is_copy = |&other: &usize| {
-            prints[at].zip(prints[other]).is_some_and(|((one, print), (other, other_print))| {
-                print.distance(other_print) <= Fingerprint::REACH
-                    && one.is_same_picture(other).unwrap_or(false)
-            })
+            portraits[other].is_some_and(|other| portrait.is_same_picture(other).unwrap_or(false))
         };
-        Vec::from_iter((0..at).filter(is_copy))
+        near.into_iter().take(SHORTLIST).map(|(_, other)| other).filter(is_copy).collect()
     };
     let copies: Vec<_> = (0..prints.len()).into_par_iter().map(earlier_copies).collect();
     let mut originals = Vec::from_iter(0..prints.len());
