@@ -19,11 +19,12 @@ pub struct FigureFolder {
 }
 
 impl FigureFolder {
-    /// Makes `folder` if need be, and checks that it can be written.
+    /// Checks that `folder`, if it exists, can be written.
     pub fn new(folder: impl AsRef<Path>) -> Result<Self> {
         let (folder, index) = (folder.as_ref().to_owned(), folder.as_ref().join(INDEX));
-        make_folder(&folder)?;
-        check_writable(&index)?;
+        if folder.exists() {
+            check_writable(&index)?;
+        }
         let listed = fs::read(&index).unwrap_or_default();
         let listed = String::from_utf8_lossy(&listed);
         let mut lines = listed.lines();
@@ -46,6 +47,7 @@ impl FigureFolder {
         if earlier.is_empty() && figures.is_empty() {
             return Ok(());
         }
+        make_folder(&folder)?;
         uninterrupted(|| {
             for path in earlier.iter().map(|name| folder.join(name)).filter(|path| path.is_file()) {
                 fs::remove_file(&path).map_err(|cause| Error::Write { path, cause })?;

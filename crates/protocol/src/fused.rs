@@ -103,7 +103,7 @@ fn fuse(scores: [f32; 2], standard: Standard, weight: f32) -> f32 {
 }
 
 /// The weight with the highest sum of verification rates at 0.1% and 1% false matches, among faces of
-/// these `people` that were compared with each other.
+/// these `people` that were compared with each other. A few people often tie, and then d′ decides.
 fn choose(scores: &[Matrix; 2], people: &[usize]) -> Result<(f32, Standard)> {
     let pairs = (0..people.len()).flat_map(|row| (0..row).map(move |col| (row, col)));
     let [genuine, impostor] = [true, false].map(|same| {
@@ -121,16 +121,29 @@ fn choose(scores: &[Matrix; 2], people: &[usize]) -> Result<(f32, Standard)> {
         Ok((z_score.fuse(&[1.0])? - offset, offset))
     };
     let standard = [z_score(0)?, z_score(1)?];
-    let mut best = (f64::NEG_INFINITY, WEIGHTS[0]);
+    let mut best = ((f64::NEG_INFINITY, 0.0), WEIGHTS[0]);
     for weight in WEIGHTS {
         let fused = |pairs: &[[f32; 2]]| {
             Vec::from_iter(pairs.iter().map(|&both| fuse(both, standard, weight)))
         };
-        let roc = Roc::new(&fused(&genuine), &fused(&impostor))?;
-        let merit = roc.at_far(1e-3)?.rate + roc.at_far(1e-2)?.rate;
+        let (genuine, impostor) = (fused(&genuine), fused(&impostor));
+        let roc = Roc::new(&genuine, &impostor)?;
+        let rates = roc.at_far(1e-3)?.rate + roc.at_far(1e-2)?.rate;
+        let merit = (rates, separation(&genuine, &impostor));
         if merit > best.0 {
             best = (merit, weight);
         }
     }
     Ok((best.1, standard))
+}
+
+/// d′: the distance between the means of two sets of scores, in their pooled deviation.
+fn separation(genuine: &[f32], impostor: &[f32]) -> f64 {
+    let [genuine, impostor] = [genuine, impostor].map(|scores| {
+        let finite = scores.iter().filter(|score| score.is_finite()).map(|&score| f64::from(score));
+        let count = finite.clone().count().max(1) as f64;
+        let mean = finite.clone().sum::<f64>() / count;
+        (mean, finite.map(|score| (score - mean).powi(2)).sum::<f64>() / count)
+    });
+    (genuine.0 - impostor.0) / ((genuine.1 + impostor.1) / 2.0).sqrt().max(f64::EPSILON)
 }

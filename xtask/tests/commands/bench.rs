@@ -24,6 +24,7 @@ fn mistakes_are_named() {
     assert!(desk.refusal("bench --scale 1e9").contains("--scale must be"));
     assert!(desk.refusal("bench cli-list").contains("needs --gaborface"));
     for line in ["bench lighting", "demo --opencv lbph --recipe small.toml", "demo --peer dlib"] {
+        let desk = Desk::new();
         let output = desk.command(line).env("GABORFACE_PEER_PYTHON", "absent").output().unwrap();
         assert_eq!(output.status.code(), Some(2), "{line}");
         assert!(String::from_utf8(output.stderr).unwrap().contains("cannot run absent"), "{line}");

@@ -15,7 +15,7 @@ const SAMPLE_BYTES: u64 = 2 << 20;
 const LINE_BYTES: f64 = 100.0;
 const NAME_BYTES: f64 = 250.0;
 const GENUINE_BYTES: f64 = 70.0;
-const PROBE_BYTES: f64 = 100.0;
+const PROBE_BYTES: f64 = 140.0;
 
 /// The address space of a thread's stack and of its allocator's arena.
 const THREAD_BYTES: u64 = 70 << 20;
