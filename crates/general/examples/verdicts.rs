@@ -1,6 +1,6 @@
 //! Scores rendered faces with the built-in model, which has seen only real ones.
 //!
-//! `cargo run --release -p gaborface-general --example compare`
+//! `cargo run --release -p gaborface-general --example verdicts`
 
 use std::io::{Write, stdout};
 
