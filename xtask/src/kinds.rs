@@ -180,3 +180,8 @@ fn counted<T>(name: &str, photos: usize, found: Vec<T>) -> Vec<T> {
     }
     found
 }
+
+/// A name as every set spells it alike.
+pub fn key(name: &str) -> String {
+    name.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "")
+}

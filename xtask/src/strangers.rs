@@ -1,5 +1,6 @@
 //! How often a small gallery names a stranger, and how often it names its own people.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,7 +9,7 @@ use gaborface_protocol::{Galleries, GalleryTrial, Named, People};
 use gaborface_report::{Cell, Table};
 use serde_json::{Value, json};
 
-use crate::kinds::{self, CONDITIONS, Half, KINDS, Kinds, as_they_are, labelled};
+use crate::kinds::{self, CONDITIONS, Half, KINDS, Kinds, as_they_are, key, labelled};
 use crate::progress::Line;
 
 const PEOPLE: [usize; 4] = [1, 2, 10, 50];
@@ -107,9 +108,15 @@ pub fn measure(options: &Options) -> Result<String> {
     for (kind, people) in sets.iter().filter(|_| wants(Part::Learn)) {
         sheet.add("--learn", kind, people, None)?;
     }
+    // Some celebrities are in the news too, and would be no strangers there.
+    let celebrities = kinds.samples("cfp", Half::Test, false)?;
+    let celebrities: HashSet<String> = celebrities.iter().map(|one| key(&one.person)).collect();
+    let mut news = kinds.detected(KINDS[0], Half::Test)?;
+    news.retain(|photo| !celebrities.contains(&key(&photo.sample.person)));
+    let crowd = as_they_are(&news);
     for (kind, people) in sets[1..].iter().filter(|_| wants(Part::Mixed)) {
         for (name, model, fewer) in [("built-in", general, 2), ("--learn", None, 12)] {
-            let trial = GalleryTrial::new(people, Some((&sets[0].1, MIXED.0)), model)?;
+            let trial = GalleryTrial::new(people, Some((&crowd, MIXED.0)), model)?;
             let faces = format!("{} {kind} among {} news people", MIXED.1, MIXED.0);
             sheet.add_galleries([name, &faces], &[trial], &[MIXED.1], (options.far, fewer))?;
         }

@@ -10,7 +10,7 @@ use gaborface_protocol::People;
 use gaborface_synth::Degradation;
 use rayon::prelude::*;
 
-use crate::kinds::{CONDITIONS, Half, Kinds, Located, as_they_are, halves, labelled, people};
+use crate::kinds::{CONDITIONS, Half, Kinds, Located, as_they_are, halves, key, labelled, people};
 
 /// The most photos of one news person.
 const MOST_PHOTOS: usize = 40;
@@ -110,9 +110,4 @@ fn celebrities(folder: &Path) -> Result<Vec<Sample>> {
         samples.extend(frontal.map(|sample| Sample { person: name.into(), ..sample }));
     }
     Ok(samples)
-}
-
-/// A name as every set spells it alike.
-fn key(name: &str) -> String {
-    name.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "")
 }
