@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use anyhow::Result;
@@ -119,12 +118,12 @@ impl Console {
         self.status.fetch_max(DIFFERENT, Ordering::Relaxed);
     }
 
-    pub fn finish(self, outcome: Result<()>) -> ExitCode {
+    pub fn finish(self, outcome: Result<()>) -> u8 {
         if let Err(error) = unless_pipe_is_closed(outcome) {
             self.error(&lines(format_args!("{error:#}")));
         }
         self.bar.0.finish_and_clear();
-        self.status.into_inner().into()
+        self.status.into_inner()
     }
 
     fn error(&self, text: &str) {
