@@ -30,7 +30,8 @@ pub fn run(
     tell(&protocol.preflight);
     let lineup = lineup(options, kernel)?;
     let with_faces = options.with_faces || matches!(protocol.images, Images::InMemory(_));
-    let keep = Options { out: Some(out.into()), with_faces, command: command_line("cargo xtask") };
+    let command = command_line("cargo xtask", std::env::args_os());
+    let keep = Options { out: Some(out.into()), with_faces, command };
     let present = Mutex::new(None);
     let show = |name: &str, step| {
         let mut present = present.lock().unwrap_or_else(PoisonError::into_inner);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gaborface::{Progress, Size};
 use gaborface_gallery::normalised_name;
-use gaborface_io::{Entry, Photos, has_annotated_name, legible, lookalike_labels};
+use gaborface_io::{Entry, Photos, legible, lookalike_labels};
 use gaborface_photos::usual_crop_size;
 use rayon::prelude::*;
 
@@ -27,19 +27,14 @@ pub fn gather_people(paths: &[PathBuf], console: &Console) -> Vec<Entry> {
     reported(Photos::gather_people(paths), console)
 }
 
-fn reported(Photos { entries, problems }: Photos, console: &Console) -> Vec<Entry> {
-    problems.into_iter().for_each(|problem| console.fail(&problem.path, problem.cause));
-    // `*.jpg` takes in the copies too. Given alone, they go on to be refused one by one.
-    let (copies, photos): (Vec<_>, Vec<_>) =
-        entries.into_iter().partition(|entry| has_annotated_name(&entry.path));
-    if photos.is_empty() {
-        return copies;
-    }
-    if !copies.is_empty() {
-        let count = counted(copies.len(), "file");
+fn reported(mut photos: Photos, console: &Console) -> Vec<Entry> {
+    let copies = photos.leave_out_annotated();
+    photos.problems.into_iter().for_each(|problem| console.fail(&problem.path, problem.cause));
+    if copies > 0 {
+        let count = counted(copies, "file");
         console.note(format_args!("left out {count} named *.faces.jpg, as --draw's copies are"));
     }
-    photos
+    photos.entries
 }
 
 /// Reports and drops the photos that have no label, and warns of labels that look like slips.

@@ -15,6 +15,8 @@ const DIFFERENT: u8 = 1;
 const FAILED: u8 = 2;
 
 pub struct Console {
+    /// What the user typed.
+    pub command_line: String,
     json: bool,
     status: AtomicU8,
     bar: Bar,
@@ -60,8 +62,8 @@ impl Bar {
 }
 
 impl Console {
-    pub fn new(json: bool) -> Self {
-        Self { json, status: AtomicU8::new(0), bar: Bar(ProgressBar::hidden()) }
+    pub fn new(json: bool, command_line: String) -> Self {
+        Self { command_line, json, status: AtomicU8::new(0), bar: Bar(ProgressBar::hidden()) }
     }
 
     pub fn bar(&self) -> &Bar {

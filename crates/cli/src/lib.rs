@@ -46,9 +46,10 @@ Exit status:
 /// Call it once, as the last thing that a process does: it takes over signals and the panic hook,
 /// and exits by itself after `--help` or a mistake in the arguments.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let Cli { command, json } = Cli::parse_from(args);
+    let args = Vec::from_iter(args);
+    let Cli { command, json } = Cli::parse_from(&args);
     gaborface_io::silence_decoder_panics();
-    let console = Console::new(json);
+    let console = Console::new(json, gaborface_protocol::command_line("gaborface", args));
     let outcome = command.run(&console);
     let status = console.finish(outcome);
     gaborface_io::interrupt::resume();

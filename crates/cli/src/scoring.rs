@@ -7,9 +7,6 @@ use gaborface::{Basis, Model, Recipe, Route, SearchParams, Threshold, Verdict, V
 
 use crate::console::Console;
 
-/// What `--model` calls the built-in model.
-const GENERAL: &str = "general";
-
 #[derive(clap::Args)]
 pub struct RateArgs {
     /// The share of strangers that may pass for someone else, as 0.01 or 1%
@@ -48,8 +45,7 @@ impl ComparisonArgs {
 
 /// The model in a file or, if there is no file of its name, the built-in one.
 pub fn load(path: &Path) -> Result<Model> {
-    let is_general = path.as_os_str().eq_ignore_ascii_case(GENERAL) && !path.is_file();
-    Ok(if is_general { gaborface_general::model().clone() } else { Model::load(path)? })
+    Ok(gaborface_general::load(path)?)
 }
 
 /// The model in `file`, or else the recipe `quick` with nothing learned.

@@ -21,6 +21,7 @@ pub struct RocPoint {
 /// The curve rises only at genuine scores, so only those are sorted, and impostor scores are
 /// counted into the gaps between them, on all of rayon's threads.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Roc {
     /// The keys of the distinct genuine scores above −∞, ascending.
     edges: Vec<u32>,

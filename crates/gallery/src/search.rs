@@ -16,6 +16,15 @@ impl Gallery {
         self.read(|db| learning::index(db, &rows::model(db)?, params))
     }
 
+    /// A number that grows whenever this or any other process changes the gallery. An identifier
+    /// that was made after reading it is up to date for as long as it stays the same.
+    pub fn revision(&self) -> Result<u64, Error> {
+        self.read(|db| {
+            let others: u32 = db.pragma_query_value(None, "data_version", |row| row.get(0))?;
+            Ok(u64::from(others) + db.total_changes())
+        })
+    }
+
     /// Whether `probe` is the very picture of `candidate` that is most like it. Its score then says
     /// nothing about how well new photos are recognised.
     pub fn has_picture(&self, candidate: &Candidate<'_>, probe: &Portrait) -> Result<bool, Error> {

@@ -12,6 +12,7 @@
 //! # Ok::<(), gaborface::Refusal>(())
 //! ```
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use gaborface::{Face, Labels, Model, Recipe, Result, Route, TrainOptions, Watcher};
@@ -30,6 +31,12 @@ pub fn model() -> &'static Model {
     static MODEL: LazyLock<Model> =
         LazyLock::new(|| Model::from_bytes(BYTES).expect("the tests read the same bytes"));
     &MODEL
+}
+
+/// The model in a file or, for the name `general` where no file has it, the built-in one.
+pub fn load(path: &Path) -> Result<Model> {
+    let is_general = path.as_os_str().eq_ignore_ascii_case("general") && !path.is_file();
+    if is_general { Ok(model().clone()) } else { Model::load(path) }
 }
 
 /// The model that compares faces of this `route` when nothing has been trained: the built-in one,

@@ -48,6 +48,11 @@ fn signals() -> Vec<i32> {
     vec![SIGINT, SIGTERM]
 }
 
+/// Keeps handlers from ever being installed, for a host that has its own, as Python does.
+pub fn leave_signals_alone() {
+    STATE.get_or_init(State::default);
+}
+
 /// Whether a signal is waiting for [`resume`].
 pub fn is_pending() -> bool {
     STATE.get().is_some_and(|state| state.arrived.load(SeqCst) != 0)

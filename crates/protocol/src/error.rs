@@ -21,6 +21,14 @@ pub enum Error {
     /// The photos cannot be split as asked. This is the cause and its remedy.
     #[error("{0}")]
     Split(&'static str),
+    /// A list's roles cannot be the split.
+    #[error("{} gives roles, {problem}", gaborface_io::legible(.list))]
+    Roles {
+        /// The list.
+        list: PathBuf,
+        /// Why not, and the remedy.
+        problem: &'static str,
+    },
     /// An array does not have a row for each face.
     #[error(
         "the vectors `{name}` have {found} rows, but there are {expected} faces; give a row for each \

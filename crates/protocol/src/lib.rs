@@ -79,7 +79,7 @@ pub use measure::{Curves, Estimate, Outcomes, Scored};
 pub use pictures::stage_pictures;
 pub use progress::{Reporter, TRIALS};
 pub use protocol::{Figure, Images, Metric, Pairing, Protocol, Published, Role, Test, Trial};
-pub use recipe::{Inspector, RecipeRunner, template_scores};
+pub use recipe::{Inspector, RecipeRunner, check_model_file, template_scores};
 pub use recogniser::{Recogniser, Training, TrialScores};
 pub use results::{Results, command_line, object};
 pub use run::Run;

@@ -6,8 +6,8 @@ use std::path::Path;
 use gaborface::{Geometry, Model, Progress, Recipe, Size};
 
 use crate::study::{self, Observations};
+use crate::{Cosine, Result, Results, Study, TrialData};
 use crate::{Error, Experiment, Fused, Options, Protocol, RecipeRunner, Recogniser, Reporter};
-use crate::{Result, Results, Study, TrialData};
 
 /// What is run on one protocol.
 #[derive(Default)]
@@ -25,6 +25,23 @@ pub struct Lineup<'a> {
 }
 
 impl Lineup<'_> {
+    /// These `recipes` and those that the `studies` need, and the [`Cosine`] of each of the
+    /// `vectors`. With none of those, it is `gabor-lbp`.
+    pub fn of_benchmark<'v>(
+        recipes: Vec<Recipe>,
+        vectors: impl IntoIterator<Item = &'v str>,
+        fusions: Vec<String>,
+        studies: Vec<Study>,
+    ) -> Result<Self> {
+        let others = vectors.into_iter().map(|name| Box::new(Cosine(name.into())) as _).collect();
+        let mut lineup = Self { recipes, others, fusions, studies, model_file: None };
+        lineup.add_studied_recipes(Recipe::builtin)?;
+        if lineup.recipes.is_empty() && lineup.others.is_empty() {
+            lineup.recipes.push(Recipe::builtin("gabor-lbp")?);
+        }
+        Ok(lineup)
+    }
+
     /// Adds the built-in recipe of each study that no recipe suits, as `load` gives it.
     pub fn add_studied_recipes<E>(
         &mut self,

@@ -136,7 +136,8 @@ pub fn template_scores(
     })
 }
 
-fn check_model_file(file: &Path) -> Result<()> {
+/// Finds out whether a model can be saved as `file`, in place of nothing but another model.
+pub fn check_model_file(file: &Path) -> Result<()> {
     check_writable(file).map_err(Error::ModelFile)?;
     let has_content = file.metadata().is_ok_and(|file| file.len() > 0);
     match has_content.then(|| Model::load(file)) {

@@ -4,12 +4,10 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use gaborface::{Matrix, Progress, Recipe};
-use gaborface_io::{Entry, PhotoRole, legible};
-use gaborface_protocol::{
-    Benchmark, Cosine, Error, Lineup, Options, Sample, SplitBy, Study, TRIALS, command_line,
-};
+use gaborface_io::{Entry, legible};
+use gaborface_protocol::{Benchmark, Error, Lineup, Options, Sample, SplitBy, Study, TRIALS};
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
@@ -88,8 +86,12 @@ impl Args {
             !console.has_failed(),
             "nothing was measured; mend or leave out what is named above"
         );
+        let is_drawn = self.split.is_some()
+            || self.enroll.is_some()
+            || self.rounds.is_some()
+            || self.seed.is_some();
         let benchmark = Benchmark {
-            roles: self.roles(&entries)?,
+            roles: Benchmark::listed_roles(&self.photos, entries.len(), is_drawn)?,
             split: self.split,
             enrolled: self.enroll.map(usize::from),
             rounds: self.rounds.map(usize::from),
@@ -107,7 +109,7 @@ impl Args {
             protocol.add_vectors(name, &vectors).with_context(|| legible(file))?;
         }
 
-        let (out, command) = (Some(self.out.clone()), command_line("gaborface"));
+        let (out, command) = (Some(self.out.clone()), console.command_line.clone());
         let show = |name: &str, step: Progress| {
             if step.stage == TRIALS {
                 console.bar().show_as(name, step.done, step.total);
@@ -128,41 +130,8 @@ impl Args {
         let load = |given: &Path| {
             Recipe::named_or_file_with(given, |file| gaborface_io::read_text(file), &lengths)
         };
-        let mut lineup = Lineup {
-            recipes: self.recipe.iter().map(|given| load(given)).collect::<Result<_, _>>()?,
-            others: names.map(|name| Box::new(Cosine(name.into())) as _).collect(),
-            fusions: self.fuse.clone(),
-            studies: self.study.clone(),
-            model_file: None,
-        };
-        lineup.add_studied_recipes(Recipe::builtin)?;
-        if lineup.recipes.is_empty() && lineup.others.is_empty() {
-            lineup.recipes.push(Recipe::builtin("gabor-lbp")?);
-        }
-        Ok(lineup)
-    }
-
-    /// The role of each of `entries`, if their lists give roles.
-    fn roles(&self, entries: &[Entry]) -> Result<Option<Vec<PhotoRole>>> {
-        let lists =
-            self.photos.iter().map(gaborface_io::read_roles).collect::<Result<Vec<_>, _>>()?;
-        let Some(list) = lists.iter().position(Option::is_some) else { return Ok(None) };
-        let (list, roles) =
-            (legible(&self.photos[list]), Vec::from_iter(lists.into_iter().flatten().flatten()));
-        if roles.len() != entries.len() {
-            bail!(
-                "{list} gives roles, so every photo needs one; put all of them in lists with a role column"
-            );
-        }
-        ensure!(
-            self.split.is_none()
-                && self.enroll.is_none()
-                && self.rounds.is_none()
-                && self.seed.is_none(),
-            "{list} gives roles, which are the split; leave out --split, --enroll, --rounds and --seed, \
-             or remove the column"
-        );
-        Ok(Some(roles))
+        let recipes = self.recipe.iter().map(|given| load(given)).collect::<Result<_, _>>()?;
+        Ok(Lineup::of_benchmark(recipes, names, self.fuse.clone(), self.study.clone())?)
     }
 }
 

@@ -14,7 +14,7 @@ pub use self::list::{PhotoRole, parse_list};
 pub use self::people::lookalike_labels;
 use crate::decode::{sniff, start};
 use crate::names::has_photo_name;
-use crate::{Cause, Error, read_text};
+use crate::{Cause, Error, has_annotated_name, read_text};
 
 /// Enough of a binary file to hold a byte that text does not.
 const SAMPLE_BYTES: u64 = 1024;
@@ -60,6 +60,16 @@ impl Photos {
             }
         }
         photos
+    }
+
+    /// Drops the files that are named as annotated copies, which `*.jpg` takes in too, and counts
+    /// them. Given alone they stay, to be refused one by one.
+    pub fn leave_out_annotated(&mut self) -> usize {
+        let is_copy = |entry: &Entry| has_annotated_name(&entry.path);
+        if self.entries.iter().all(is_copy) {
+            return 0;
+        }
+        self.entries.extract_if(.., |entry| is_copy(entry)).count()
     }
 
     fn add(&mut self, path: &Path) -> Result<(), Error> {

@@ -4,6 +4,7 @@ mod copies;
 mod splits;
 
 use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
 
 use gaborface::Labels;
 use gaborface_datasets::Sample;
@@ -43,6 +44,27 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
+    /// The role of each of the `photos` that `paths` stand for, if those are lists with roles.
+    /// `is_drawn` says that settings for drawing splits were given, which roles rule out.
+    pub fn listed_roles(
+        paths: &[PathBuf],
+        photos: usize,
+        is_drawn: bool,
+    ) -> Result<Option<Vec<PhotoRole>>> {
+        let lists = paths.iter().map(gaborface_io::read_roles).collect::<Result<Vec<_>, _>>()?;
+        let Some(first) = lists.iter().position(Option::is_some) else { return Ok(None) };
+        let roles = Vec::from_iter(lists.into_iter().flatten().flatten());
+        let problem = if roles.len() != photos {
+            "so every photo needs one; put all of them in lists with a role column"
+        } else if is_drawn {
+            "which are the split; leave out the options split, enroll, rounds and seed, or remove \
+             the column"
+        } else {
+            return Ok(Some(roles));
+        };
+        Err(Error::Roles { list: paths[first].clone(), problem })
+    }
+
     /// The protocol on `samples`, given the face of each or why it has none. Photos without a face
     /// are drawn like the others, and count as failures. Copies of a picture are left out, and named
     /// in the protocol's warnings.

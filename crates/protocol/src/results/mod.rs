@@ -4,6 +4,7 @@ mod json;
 mod page;
 mod tables;
 
+use std::ffi::OsString;
 use std::path::Path;
 
 pub use self::json::object;
@@ -75,12 +76,12 @@ impl Results<'_> {
     }
 }
 
-/// The command line of this process as it would be typed into a POSIX shell, after `program`.
-pub fn command_line(program: &str) -> String {
+/// A command line as it would be typed into a POSIX shell, with `program` for its first word.
+pub fn command_line(program: &str, words: impl IntoIterator<Item = OsString>) -> String {
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_./=:,+".contains(letter);
-    let quote = |word: std::ffi::OsString| match word.to_string_lossy() {
+    let quote = |word: OsString| match word.to_string_lossy() {
         word if !word.is_empty() && word.chars().all(is_plain) => format!(" {word}"),
         word => format!(" '{}'", word.replace('\'', r"'\''")),
     };
-    std::env::args_os().skip(1).map(quote).fold(program.to_owned(), |line, word| line + &word)
+    words.into_iter().skip(1).map(quote).fold(program.to_owned(), |line, word| line + &word)
 }
