@@ -38,5 +38,6 @@ mod tests;
 mod transform;
 
 pub use error::DctError;
+pub use gaborface_tensor::{Image, ImageView, Matrix, MatrixView, Pixel, ShapeError, Size};
 pub use normaliser::DctNormaliser;
-pub use plan::{DctParams, DctPlan, DctScratch};
+pub use plan::{DctParams, DctPlan, DctScratch, dct_features};

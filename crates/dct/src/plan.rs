@@ -15,6 +15,7 @@ pub(crate) const MAX_PIXELS: usize = 200_000_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct DctParams {
     /// N, the side of a block, from 2 to 128 pixels.
     pub block: usize,
@@ -25,6 +26,13 @@ pub struct DctParams {
     /// The pixels whose blocks stand together in the output; a multiple of `block` each way.
     pub region: Size,
 }
+
+gaborface_tensor::setters!(DctParams {
+    with_block(block: usize),
+    with_coefficients(coefficients: usize),
+    with_skip(skip: usize),
+    with_region(region: Size),
+});
 
 impl Default for DctParams {
     fn default() -> Self {
@@ -46,6 +54,14 @@ impl DctParams {
         }
         Ok(())
     }
+}
+
+/// The raw coefficients of one image. For many images of one size, keep a [`DctPlan`].
+pub fn dct_features<T: Pixel>(
+    image: ImageView<'_, T>,
+    params: DctParams,
+) -> Result<Vec<f32>, DctError> {
+    DctPlan::new(params, image.size())?.extract(image)
 }
 
 /// Local DCT features for images of one size. Threads share a plan, each with its own scratch.

@@ -26,8 +26,8 @@ impl<'a> Canvas<'a> {
     /// The smallest canvas that the network takes and that holds `size`. The part of the photo that
     /// it shows is first averaged over whole blocks, to about the view's scale.
     pub(crate) fn showing(photo: Photo<'a>, view: View, size: Size) -> Self {
-        let size: Size =
-            <[usize; 2]>::from(size).map(|side| side.next_multiple_of(SIDE_STEP)).into();
+        let side = |side: usize| side.next_multiple_of(SIDE_STEP);
+        let size = Size::new(side(size.width), side(size.height));
         let factor = view.right.distance(Point::default()).round().max(1.0);
         let corners = [0, size.width]
             .map(|x| [0, size.height].map(|y| view.to_photo(Point::new(x as f32, y as f32))));
@@ -40,8 +40,9 @@ impl<'a> Canvas<'a> {
         let across = span(|point| point.x, photo.size().width);
         let down = span(|point| point.y, photo.size().height);
         let photo = photo.crop(across.start, down.start, Size::new(across.len(), down.len()));
+        let needs_copy = factor > 1.0 || photo.bytes.raw_parts().is_none();
         let shrunk =
-            (factor > 1.0 && !photo.size().is_empty()).then(|| photo.shrink(factor as usize));
+            (needs_copy && !photo.size().is_empty()).then(|| photo.shrink(factor as usize));
         let view = view.of_shrunk(Point::new(across.start as f32, down.start as f32), factor);
         Self { size, photo, shrunk, view, beside_mirror_image: false }
     }
@@ -82,7 +83,8 @@ fn interpolate(
     first: Point,
     pixels: &mut [[f32; 3]; BATCH],
 ) {
-    let ((bytes, stride), Size { width, height }) = (photo.bytes.raw_parts(), photo.size());
+    let (bytes, stride) = photo.bytes.raw_parts().expect("a canvas copies lent rows");
+    let Size { width, height } = photo.size();
     let (right_edge, bottom_edge) = (width.max(1) as f32 - 1.0, height.max(1) as f32 - 1.0);
     let (mut starts, mut is_inside) = ([0; BATCH], [false; BATCH]);
     let (mut across, mut down) = ([0.0; BATCH], [0.0; BATCH]);

@@ -67,7 +67,7 @@ mod tests {
             [[99.0, -2.0], [-9.0, 9.0], [-9.0; 2], [-9.0; 2], [f32::NAN, 9.0], [0.0, 99.0]];
         let values =
             logits.iter().flat_map(|logits| logits.iter().chain(&shape)).copied().collect();
-        let mut cells = Map { size: [3, 2].into(), channels: 16, values };
+        let mut cells = Map { size: gaborface_tensor::Size::new(3, 2), channels: 16, values };
         let points = [(32.0, 16.0), (48.0, 16.0), (40.0, 24.0), (32.0, 32.0), (48.0, 0.0)];
         let expected = Detection {
             bounds: Bounds { x: 32.0, y: -4.0, width: 16.0, height: 32.0 },

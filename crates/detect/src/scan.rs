@@ -91,7 +91,7 @@ mod tests {
         for sides in
             [[1, 1], [92, 112], [250, 250], [4000, 3000], [20_000, 10_000], [2, 90_000_000]]
         {
-            let levels = levels(sides.into(), BUDGET);
+            let levels = levels(Size::new(sides[0], sides[1]), BUDGET);
             let (first, last) = (levels[0], levels[levels.len() - 1]);
             assert!(first.scale >= 1.0 && first.size.area() < BUDGET + BUDGET / 100, "{first:?}");
             assert!(last.size.width.min(last.size.height) <= 208 && last.margin > 0, "{last:?}");
@@ -101,7 +101,7 @@ mod tests {
     #[test]
     fn the_middle_of_each_level_is_the_middle_of_the_photo() {
         for level in levels(Size::new(4000, 3000), BUDGET) {
-            let [x, y] = <[usize; 2]>::from(level.size).map(|side| (side - 1) as f32 / 2.0);
+            let [x, y] = [level.size.width, level.size.height].map(|side| (side - 1) as f32 / 2.0);
             let middle = Point::new(x, y);
             let found = Detection {
                 bounds: Bounds::around(middle, 8.0, 16.0),

@@ -139,7 +139,9 @@ fn damage_to_the_graph_is_refused_or_runs_without_a_panic() {
 #[ignore = "needs $GABORFACE_DATA"]
 fn blank_photos_have_no_faces_and_cut_weights_are_refused() {
     let detector = load("640_640");
-    let search = |sides: [usize; 2]| detector.faces(Photo::from(&Image::filled(sides.into(), 128)));
+    let search = |sides: [usize; 2]| {
+        detector.faces(Photo::from(&Image::filled(Size::new(sides[0], sides[1]), 128)))
+    };
     for sides in [[1, 1], [1, 30_000], [300, 2], [200, 200]] {
         assert_eq!(search(sides), Ok(Vec::new()));
     }

@@ -25,12 +25,18 @@ pub struct Interval {
 
 /// How people are resampled. The result does not depend on the number of threads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Bootstrap {
     /// The number of resamples: 1,000 by default.
     pub resamples: usize,
     /// The seed of the draws: 0 by default.
     pub seed: u64,
 }
+
+gaborface_tensor::setters!(Bootstrap {
+    with_resamples(resamples: usize),
+    with_seed(seed: u64),
+});
 
 impl Default for Bootstrap {
     fn default() -> Self {

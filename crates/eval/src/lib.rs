@@ -45,6 +45,7 @@ pub use bootstrap::{Bootstrap, Interval};
 pub use cmc::Cmc;
 pub use comparisons::{Comparisons, MASK_GENUINE, MASK_IMPOSTOR, MASK_UNUSED, Pairs};
 pub use error::EvalError;
+pub use gaborface_tensor::{Labels, Matrix, MatrixView, ShapeError};
 pub use histogram::Histograms;
 pub use mcnemar::McNemar;
 pub use open_set::OpenSet;

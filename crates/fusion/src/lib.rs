@@ -12,8 +12,9 @@
 //! | [`Sffs`] | a subset of classifiers, by sequential floating forward search |
 //! | [`CohortStats`] | ½ ((s − μₐ)/σₐ + (s − μᵦ)/σᵦ), from each face's nearest cohort faces |
 //!
-//! Every score fuser is a [`ScoreFusion`]. Fit it on scores that the classifiers' own training did
-//! not see. This crate starts no threads: share a fuser and give each thread a range of pairs.
+//! Every score fuser is a [`ScoreFusion`] and a [`Transform`], and its settings are a [`Fit`] on
+//! whether each pair is genuine. Fit it on scores that the classifiers' own training did not see.
+//! This crate starts no threads: share a fuser and give each thread a range of pairs.
 //!
 //! ```
 //! use gaborface_fusion::{LlrParams, ScoreFusion};
@@ -30,6 +31,7 @@
 
 mod cohort;
 mod error;
+mod estimators;
 mod features;
 mod llr;
 mod moments;
@@ -40,7 +42,9 @@ mod sum;
 
 pub use cohort::CohortStats;
 pub use error::FusionError;
+pub use estimators::ZScoreParams;
 pub use features::{FeatureFusion, SetSpread};
+pub use gaborface_tensor::{Fit, Matrix, MatrixView, ShapeError, Transform};
 pub use llr::{Llr, LlrParams};
 pub use moments::Moments;
 pub use plsr::{Plsr, PlsrParams};

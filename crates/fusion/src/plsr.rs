@@ -14,12 +14,18 @@ const NEGLIGIBLE: f64 = 1e-12;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct PlsrParams {
     /// The most latent components to use. As many as there are classifiers give least squares.
     pub components: usize,
     /// Whether each classifier is first divided by its deviation.
     pub scale: bool,
 }
+
+gaborface_tensor::setters!(PlsrParams {
+    with_components(components: usize),
+    with_scale(scale: bool),
+});
 
 impl Default for PlsrParams {
     fn default() -> Self {
@@ -30,7 +36,7 @@ impl Default for PlsrParams {
 impl PlsrParams {
     /// Regresses `targets`, one for each row, on `scores`. For fusion, use 1 for a genuine pair and
     /// 0 for an impostor.
-    pub fn fit(self, scores: MatrixView<'_>, targets: &[f32]) -> Result<Plsr, FusionError> {
+    pub fn fit(&self, scores: MatrixView<'_>, targets: &[f32]) -> Result<Plsr, FusionError> {
         if self.components == 0 {
             return Err(FusionError::Setting { name: "components", allowed: "at least 1" });
         }

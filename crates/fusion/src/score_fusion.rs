@@ -12,7 +12,7 @@ pub trait ScoreFusion {
     fn fuse_into(&self, scores: &[&[f32]], fused: &mut [f32]) -> Result<(), FusionError>;
 
     /// Fuses each row of `scores`.
-    fn transform(&self, scores: MatrixView<'_>) -> Result<Vec<f32>, FusionError> {
+    fn fuse_rows(&self, scores: MatrixView<'_>) -> Result<Vec<f32>, FusionError> {
         let mut fused = vec![0.0; scores.rows()];
         in_columns(scores, |first, columns| {
             let pairs = columns.first().map_or(0, |column| column.len());
@@ -23,7 +23,7 @@ pub trait ScoreFusion {
 
     /// Fuses the scores of one pair.
     fn fuse(&self, scores: &[f32]) -> Result<f32, FusionError> {
-        Ok(self.transform(MatrixView::from_row(scores))?[0])
+        Ok(self.fuse_rows(MatrixView::from_row(scores))?[0])
     }
 }
 

@@ -32,12 +32,18 @@ pub enum Stop {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct Sffs {
     /// The most candidates to select, or `None` for no limit.
     pub max_size: Option<usize>,
     /// When the search ends.
     pub stop: Stop,
 }
+
+gaborface_tensor::setters!(Sffs {
+    with_max_size(max_size: Option<usize>),
+    with_stop(stop: Stop),
+});
 
 /// A change to the subset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -9,7 +9,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let size = Size::new(128, 128);
     let rings = Image::from_fn(size, |x, y| (0.8 * (x as f32 - 63.5).hypot(y as f32 - 63.5)).sin());
 
-    let wavelet = Wavelet { scales: 1, orientations: 4, max_frequency: 0.8, ..Wavelet::default() };
+    let wavelet = Wavelet::default().with_scales(1).with_orientations(4).with_max_frequency(0.8);
     let plan = PoolPlan::new(wavelet, size, Pooling::default())?;
     let means = plan.extract(rings.view())?;
 

@@ -10,6 +10,7 @@ use crate::{Density, GaborError, PoolPlan, Pooling, Scratch, Wavelet};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct Blocks {
     /// The side of a block, in pixels: a multiple of the cell.
     pub block: usize,
@@ -18,6 +19,12 @@ pub struct Blocks {
     /// The points of a cell that are filtered.
     pub density: Density,
 }
+
+gaborface_tensor::setters!(Blocks {
+    with_block(block: usize),
+    with_cell(cell: usize),
+    with_density(density: Density),
+});
 
 impl Default for Blocks {
     fn default() -> Self {

@@ -6,6 +6,15 @@ use crate::lattice::Lattice;
 use crate::sink::Output;
 use crate::{GaborError, Scratch, Wavelet};
 
+/// The feature vector of one image. For many images of one size, keep a [`FeaturePlan`].
+pub fn gabor_features<T: Pixel>(
+    image: ImageView<'_, T>,
+    wavelet: Wavelet,
+    stride: usize,
+) -> Result<Vec<f32>, GaborError> {
+    FeaturePlan::new(wavelet, image.size(), stride)?.extract(image)
+}
+
 /// The feature vector of Tan and Triggs: each filter's modulus at the pixels `stride / 2`,
 /// `stride / 2 + stride`, … each way, in the order filter, row, column. Each filter's samples are
 /// brought to mean 0 and variance 1.

@@ -31,7 +31,7 @@
 //! // Upright stripes with a period of 8 pixels: k = π/4, the third scale, and φ = 0.
 //! let size = Size::new(64, 64);
 //! let stripes = Image::from_fn(size, |x, _| if x % 8 < 4 { 1.0f32 } else { -1.0 });
-//! let one_cell = Pooling { cell: 64, ..Pooling::default() };
+//! let one_cell = Pooling::default().with_cell(64);
 //! let means = PoolPlan::new(Wavelet::default(), size, one_cell)?.extract(stripes.view())?;
 //! let strongest = (0..40).max_by(|&a, &b| means[a].total_cmp(&means[b]));
 //! assert_eq!(strongest, Some(2 * 8));
@@ -58,7 +58,8 @@ mod wavelet;
 
 pub use blocks::{BlockPlan, Blocks};
 pub use error::GaborError;
-pub use features::FeaturePlan;
+pub use features::{FeaturePlan, gabor_features};
+pub use gaborface_tensor::{Border, Image, ImageView, Pixel, ShapeError, Size};
 pub use maps::MapPlan;
 pub use pool::{Density, PoolPlan, Pooling};
 pub use rustfft::num_complex::Complex32;

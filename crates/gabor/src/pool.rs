@@ -55,12 +55,18 @@ fn longest_step(scale: &Scale, cell: usize) -> f64 {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct Pooling {
     /// The side of a cell, in pixels.
     pub cell: usize,
     /// The points of a cell that are filtered.
     pub density: Density,
 }
+
+gaborface_tensor::setters!(Pooling {
+    with_cell(cell: usize),
+    with_density(density: Density),
+});
 
 impl Default for Pooling {
     fn default() -> Self {

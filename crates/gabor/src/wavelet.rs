@@ -13,6 +13,7 @@ const MAX_TAPS: f64 = (1 << 25) as f64;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct Wavelet {
     /// The number of wave numbers, from 1 to 32.
     pub scales: usize,
@@ -28,6 +29,15 @@ pub struct Wavelet {
     /// c, the curvature of the wave fronts in reciprocal pixels, from −10 to 10. Straight is 0.
     pub curvature: f64,
 }
+
+gaborface_tensor::setters!(Wavelet {
+    with_scales(scales: usize),
+    with_orientations(orientations: usize),
+    with_sigma(sigma: f64),
+    with_max_frequency(max_frequency: f64),
+    with_spacing(spacing: f64),
+    with_curvature(curvature: f64),
+});
 
 impl Default for Wavelet {
     fn default() -> Self {

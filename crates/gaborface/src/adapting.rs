@@ -75,7 +75,7 @@ impl Model {
 fn whitening(directions: MatrixView<'_>, labels: &Labels) -> Result<Whitening> {
     let freedom = (labels.len() - labels.classes()).max(1) as f64;
     let noise_variance = NOISE_FLOOR + NOISE_PRIOR / freedom;
-    let params = WhiteningParams { noise_variance, directions: directions.cols() };
+    let params = WhiteningParams::new(noise_variance, directions.cols());
     Ok(params.fit(directions, labels)?)
 }
 

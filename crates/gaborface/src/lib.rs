@@ -68,7 +68,8 @@ pub use face::{Face, NamedVector, Rgb};
 pub use gaborface_preprocess::{Geometry, LightingParams, PoseParams};
 pub use gaborface_subspace::{Components, Kernel};
 pub use gaborface_tensor::{
-    Eyes, Image, ImageView, Labels, Landmarks, Matrix, MatrixView, Point, Progress, Size, Watcher,
+    Eyes, Image, ImageView, Labels, Landmarks, Matrix, MatrixView, Pixel, Point, Progress,
+    ShapeError, Size, Watcher,
 };
 pub use general::Kind;
 pub use index::{Candidate, Identification, Index, IndexBuilder, Route, SearchParams};

@@ -11,7 +11,7 @@ use crate::recipe::Recipe;
 
 /// A frame that holds every built-in recipe's crop with room to spare, at the finest of their
 /// scales.
-const FRAME: Geometry = Geometry { size: Size::new(180, 220), eye_distance: 64.0, eye_row: 96.0 };
+const FRAME: Geometry = Geometry::new(Size::new(180, 220), 64.0, 96.0);
 
 /// A ready-made crop is kept as it is, up to this size.
 const LARGEST_CROP: Size = Size::new(192, 240);
@@ -20,8 +20,7 @@ const LARGEST_CROP: Size = Size::new(192, 240);
 const COLOUR_SIDE: usize = 48;
 
 /// The view in which pictures are compared for being copies, whatever the model.
-pub(crate) const STANDARD_VIEW: Geometry =
-    Geometry { size: Size::new(96, 120), eye_distance: 38.0, eye_row: 52.0 };
+pub(crate) const STANDARD_VIEW: Geometry = Geometry::new(Size::new(96, 120), 38.0, 52.0);
 
 /// The part of a photo that shows one face: all that is kept of it, and enough for any built-in
 /// recipe. A reference to it converts into a [`Face`].
@@ -68,7 +67,8 @@ impl Portrait {
         };
         let Size { width, height } = grey.size();
         let shorter = width.min(height).max(COLOUR_SIDE);
-        let small = Size::from([width, height].map(|side| (side * COLOUR_SIDE).div_ceil(shorter)));
+        let shrink = |side: usize| (side * COLOUR_SIDE).div_ceil(shorter);
+        let small = Size::new(shrink(width), shrink(height));
         let colour = match window {
             Some(window) => {
                 let (to_grey, to_photo) = (rescaling(small, grey.size()), window.inverse());

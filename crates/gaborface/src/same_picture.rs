@@ -11,7 +11,7 @@ use crate::portrait::{Portrait, STANDARD_VIEW};
 const THUMBNAIL: Size = Size::new(10, 18);
 
 /// The small view in which one portrait is laid over another.
-const OVERLAY: Geometry = Geometry { size: Size::new(32, 40), eye_distance: 13.0, eye_row: 19.0 };
+const OVERLAY: Geometry = Geometry::new(Size::new(32, 40), 13.0, 19.0);
 
 /// How the two eyes move to shift, scale or turn a face.
 const MOVES: [[(f32, f32); 2]; 4] = [

@@ -7,7 +7,7 @@ use gaborface_tensor::{Image, Size};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let image = Image::from_fn(Size::new(3, 3), |x, _| if x == 1 { 0u8 } else { 200 });
-    let params = GradientParams { order: Order::Lines, channels: 8, cell: 3 };
+    let params = GradientParams::new(Order::Lines, 8, 3);
     let means = GradientPlan::new(params, image.size())?.extract(image.view())?;
     for (channel, mean) in means.iter().enumerate() {
         let kind = if channel < 4 { "dark" } else { "bright" };

@@ -18,7 +18,7 @@
 //!
 //! // The image brightens downward by 3 a pixel, which is the second of four directions.
 //! let ramp = Image::from_fn(Size::new(4, 12), |_, y| 3 * y as u8);
-//! let params = GradientParams { order: Order::Edges, channels: 4, cell: 4 };
+//! let params = GradientParams::new(Order::Edges, 4, 4);
 //! let maps = GradientPlan::new(params, ramp.size())?.extract(ramp.view())?;
 //! let middle_cell: Vec<f32> = maps.chunks(3).map(|map| map[1].round()).collect();
 //! assert_eq!(middle_cell, [0.0, 3.0, 0.0, 0.0]);
@@ -28,9 +28,16 @@
 mod derivatives;
 mod plan;
 
+pub use gaborface_tensor::{Image, ImageView, Pixel, ShapeError, Size};
 pub use plan::{GradientParams, GradientPlan, Order};
 
-use gaborface_tensor::Size;
+/// The maps of one image. For many images of one size, keep a [`GradientPlan`].
+pub fn gradient_maps<T: Pixel>(
+    image: ImageView<'_, T>,
+    params: GradientParams,
+) -> Result<Vec<f32>, GradientError> {
+    GradientPlan::new(params, image.size())?.extract(image)
+}
 
 /// Why derivatives could not be taken.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -19,6 +19,7 @@ pub enum Order {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+#[non_exhaustive]
 pub struct GradientParams {
     /// Edges or lines.
     pub order: Order,
@@ -26,6 +27,19 @@ pub struct GradientParams {
     pub channels: usize,
     /// The side of a cell, in pixels.
     pub cell: usize,
+}
+
+gaborface_tensor::setters!(GradientParams {
+    with_order(order: Order),
+    with_channels(channels: usize),
+    with_cell(cell: usize),
+});
+
+impl GradientParams {
+    /// Derivatives of this `order`, in `channels` maps with cells of side `cell`.
+    pub const fn new(order: Order, channels: usize, cell: usize) -> Self {
+        Self { order, channels, cell }
+    }
 }
 
 /// [`GradientParams`] made ready for images of one size. Threads can share it.

@@ -13,8 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if let Err(error) = KdcvParams::LINEAR.fit(samples.view(), &labels) {
         writeln!(stdout(), "linear: {error}")?;
     }
-    let model =
-        KdcvParams { kernel: Kernel::Gaussian { width: 1.0 } }.fit(samples.view(), &labels)?;
+    let model = KdcvParams::new(Kernel::Gaussian { width: 1.0 }).fit(samples.view(), &labels)?;
     let probes = Matrix::from_rows([on_ring(1.0, 0.3), on_ring(1.0, 4.0), on_ring(2.0, 0.3)])?;
     writeln!(
         stdout(),

@@ -27,9 +27,9 @@
 //! ```
 
 use gaborface_subspace::linalg::{self, Cholesky};
-use gaborface_subspace::{InnerProducts, KernelMap, SubspaceError, check_labels};
-pub use gaborface_subspace::{Kernel, KernelModel, KernelProjection};
-use gaborface_tensor::{Labels, Matrix, MatrixView};
+pub use gaborface_subspace::{InnerProducts, Kernel, KernelModel, KernelProjection, SubspaceError};
+use gaborface_subspace::{KernelMap, check_labels};
+pub use gaborface_tensor::{Fit, Labels, Matrix, MatrixView, ShapeError, Transform};
 
 /// Ridges to try on K, as shares of its mean diagonal. The first nearly always serves; the others
 /// cover the rounding in large matrices of low rank.
@@ -52,14 +52,24 @@ pub enum KdcvError {
 
 /// Settings of KDCV. The default is a Gaussian kernel of width 4.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
 pub struct KdcvParams {
     /// The kernel.
     pub kernel: Kernel,
 }
 
+gaborface_tensor::setters!(KdcvParams {
+    with_kernel(kernel: Kernel),
+});
+
 impl KdcvParams {
     /// Plain DCV.
     pub const LINEAR: Self = Self { kernel: Kernel::Linear };
+
+    /// KDCV under `kernel`.
+    pub const fn new(kernel: Kernel) -> Self {
+        Self { kernel }
+    }
 
     /// Fits on the rows of `samples`.
     pub fn fit(&self, samples: MatrixView<'_>, labels: &Labels) -> Result<KernelModel, KdcvError> {
@@ -74,6 +84,15 @@ impl KdcvParams {
     ) -> Result<KernelProjection, KdcvError> {
         let (map, matrix) = KernelMap::fit(self.kernel, training)?;
         Ok(KernelProjection::new(map, coefficients(matrix.view(), labels)?)?)
+    }
+}
+
+impl Fit for KdcvParams {
+    type Fitted = KernelModel;
+    type Error = KdcvError;
+
+    fn fit(&self, samples: MatrixView<'_>, labels: &Labels) -> Result<KernelModel, KdcvError> {
+        self.fit(samples, labels)
     }
 }
 

@@ -71,7 +71,7 @@ fn check(kernels: &[Kernel], samples: &Matrix, labels: &[u8]) {
     let labels = Labels::new(labels);
     for &kernel in kernels {
         let training = samples.view().slice_rows(0..labels.len());
-        let model = KdcvParams { kernel }.fit(training, &labels).unwrap();
+        let model = KdcvParams::new(kernel).fit(training, &labels).unwrap();
         let fast = exact(&model.transform(samples.view()).unwrap());
         let reference = literal(kernel, samples, &labels);
         let expected = &reference * reference.transpose();

@@ -14,6 +14,34 @@ pub enum LbpError {
     /// The radius is out of range.
     #[error("LBP cannot use a radius of {0}; choose from {min} to {max} px", min = RADII.start(), max = RADII.end())]
     Radius(f32),
+    /// The circle of [`local_binary_pattern`](crate::local_binary_pattern) is out of range.
+    #[error(
+        "LBP cannot use {points} points at a radius of {radius}; choose from 1 to {most} points, and from 0 to {widest} px",
+        most = POINTS.end(),
+        widest = RADII.end()
+    )]
+    Circle {
+        /// The points that were asked for.
+        points: u32,
+        /// The radius that was asked for.
+        radius: f64,
+    },
+    /// No method has this name.
+    #[error("there is no LBP method `{0}`; choose default, ror, uniform, nri_uniform or var")]
+    Method(String),
+    /// The threshold of ternary patterns is not a positive number.
+    #[error("ternary patterns cannot use a threshold of {0}; make it finite and above 0")]
+    Threshold(f32),
+    /// A grid has no cells, or its cells would have no pixels.
+    #[error(
+        "a grid of {grid} cells does not fit inside the border of a {size} image; use from 1 cell to 1 a pixel each way"
+    )]
+    Grid {
+        /// The cells across and down.
+        grid: Size,
+        /// The image's size.
+        size: Size,
+    },
     /// The mapping would have too many bins for this number of points.
     #[error(
         "{0} points give too many bins; use a uniform mapping, or at most {MAX_UNGROUPED_POINTS} points"

@@ -7,11 +7,13 @@
 //! - A tie sets the bit, so a flat region has every bit set.
 //! - Points between pixels are interpolated bilinearly, from differences to the centre. Adding a
 //!   constant to a `u8` image therefore changes no code.
-//! - Edges are repeated, so every pixel has a code.
+//! - Edges are repeated, unless [`LbpOptions`] give another border, so every pixel has a code.
 //! - Every instruction set gives the same codes.
 //!
 //! A [`Mapping`] gives each code a bin. The features are the counts of each bin in each cell, with
 //! the cells row by row. Pixels left over at the right and the bottom form smaller cells.
+//!
+//! [`local_binary_pattern`] follows scikit-image instead, and an [`LtpPlan`] gives ternary patterns.
 //!
 //! ```
 //! use gaborface_lbp::{LbpParams, LbpPlan, Operator};
@@ -23,7 +25,7 @@
 //!     1, 1, 7,
 //! ];
 //! let image = ImageView::new(&pixels, Size::new(3, 3))?;
-//! let params = LbpParams { operator: Operator::Square, ..LbpParams::default() };
+//! let params = LbpParams::default().with_operator(Operator::Square);
 //! let plan = LbpPlan::new(params, image.size())?;
 //!
 //! // East ties (bit 0); north (bit 2) and south-east (bit 7) are brighter.
@@ -34,19 +36,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod band;
 mod coder;
 mod error;
 mod mapping;
 mod measure;
 mod operator;
+mod params;
+mod pattern;
 mod plan;
+mod sampler;
+mod ternary;
 #[cfg(test)]
 mod tests;
 
 pub use error::LbpError;
-/// The image types, so that this crate is the only dependency that a user needs.
-pub use gaborface_tensor::{Image, ImageView, Pixel, Size};
+pub use gaborface_tensor::{Border, Image, ImageView, Pixel, ShapeError, Size};
 pub use mapping::Mapping;
 pub use measure::{chi_square, intersection};
 pub use operator::Operator;
-pub use plan::{LbpParams, LbpPlan, LbpScratch};
+pub use params::{LbpOptions, LbpParams};
+pub use pattern::{Method, local_binary_pattern, local_binary_pattern_into};
+pub use plan::{LbpPlan, LbpScratch, lbp_histograms};
+pub use ternary::{LtpPlan, local_ternary_pattern};

@@ -1,6 +1,7 @@
 //! From codes to histogram bins.
 
 use crate::LbpError;
+use crate::band::LANES;
 
 /// The most points for the mappings whose bins grow as 2^P.
 pub(crate) const MAX_UNGROUPED_POINTS: u32 = 16;
@@ -10,6 +11,7 @@ pub(crate) const MAX_UNGROUPED_POINTS: u32 = 16;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+#[non_exhaustive]
 pub enum Mapping {
     /// The code is its own bin: 2^P bins, for up to 16 points.
     Raw,
@@ -22,6 +24,12 @@ pub enum Mapping {
     RotationInvariant,
     /// A uniform code's bin is its number of set bits, and the rest share the last: P + 2 bins.
     RotationInvariantUniform,
+    /// The bins of `Uniform`, numbered as scikit-image's `nri_uniform` does: by the number of set
+    /// bits, then by how far their run is turned clockwise from bit 0.
+    UniformByOnes,
+    /// A code's bin is the least of its rotations, as in scikit-image's `ror`: 2^P bins, most of
+    /// them always empty. For up to 16 points.
+    LeastRotation,
 }
 
 /// A mapping for one number of points.
@@ -29,32 +37,45 @@ pub enum Mapping {
 pub(crate) struct Binner {
     mapping: Mapping,
     points: u32,
-    bins: u32,
     /// The bin of each code, for the one mapping that has no closed form.
     table: Vec<u16>,
 }
 
 impl Binner {
     pub(crate) fn new(mapping: Mapping, points: u32) -> Result<Self, LbpError> {
-        let mut table = Vec::new();
-        let bins = match mapping {
-            Mapping::Uniform => points * (points - 1) + 3,
-            Mapping::RotationInvariantUniform => points + 2,
-            _ if points > MAX_UNGROUPED_POINTS => return Err(LbpError::TooManyBins(points)),
-            Mapping::Raw => 1 << points,
-            Mapping::RotationInvariant => number_rotation_classes(points, &mut table),
-        };
-        Ok(Self { mapping, points, bins, table })
+        let mut binner = Self::without_table(mapping, points);
+        let grows_as_a_power =
+            matches!(mapping, Mapping::Raw | Mapping::RotationInvariant | Mapping::LeastRotation);
+        if grows_as_a_power && points > MAX_UNGROUPED_POINTS {
+            return Err(LbpError::TooManyBins(points));
+        }
+        if mapping == Mapping::RotationInvariant {
+            binner.table = number_rotation_classes(points);
+        }
+        Ok(binner)
     }
 
+    /// For a mapping with a closed form, and for any number of points, if no bins are counted.
+    pub(crate) fn without_table(mapping: Mapping, points: u32) -> Self {
+        Self { mapping, points, table: Vec::new() }
+    }
+
+    #[inline(always)]
     pub(crate) fn bins(&self) -> usize {
-        self.bins as usize
+        let points = self.points as usize;
+        match self.mapping {
+            Mapping::Uniform | Mapping::UniformByOnes => points * (points - 1) + 3,
+            Mapping::RotationInvariantUniform => points + 2,
+            Mapping::Raw | Mapping::LeastRotation => 1 << points,
+            // The code with every bit set is alone in the last class.
+            Mapping::RotationInvariant => usize::from(self.table[self.table.len() - 1]) + 1,
+        }
     }
 
     /// Replaces each code by its bin.
     #[inline(always)]
     pub(crate) fn apply(&self, codes: &mut [u32]) {
-        let (points, last) = (self.points, self.bins - 1);
+        let points = self.points;
         match self.mapping {
             Mapping::Raw => {}
             Mapping::RotationInvariant => {
@@ -62,7 +83,27 @@ impl Binner {
                     *code = self.table[*code as usize].into();
                 }
             }
+            Mapping::LeastRotation => {
+                for codes in codes.chunks_mut(LANES) {
+                    keep_least_rotations(codes, points);
+                }
+            }
+            Mapping::UniformByOnes => {
+                let last = self.bins() as u32 - 1;
+                for code in codes {
+                    let run = BitRun::of(*code, points);
+                    let length = run.end.wrapping_sub(run.start);
+                    let ones = if run.inverted { points.wrapping_sub(length) } else { length };
+                    // The set bits start where the run does or, if it is one of zeros, ends.
+                    let first = if run.inverted { run.end } else { run.start };
+                    let turn = if first == 0 { 0 } else { points.wrapping_sub(first) };
+                    let rank = ones.wrapping_sub(1).wrapping_mul(points).wrapping_add(turn);
+                    let bin = if ones == 0 { 0 } else { rank.wrapping_add(1) };
+                    *code = if run.uniform { bin } else { last };
+                }
+            }
             Mapping::Uniform => {
+                let last = self.bins() as u32 - 1;
                 for code in codes {
                     // Runs sort by their end, then by length; inverting reverses the order.
                     let run = BitRun::of(*code, points);
@@ -72,6 +113,7 @@ impl Binner {
                 }
             }
             Mapping::RotationInvariantUniform => {
+                let last = self.bins() as u32 - 1;
                 for code in codes {
                     let run = BitRun::of(*code, points);
                     let length = run.end - run.start;
@@ -79,6 +121,19 @@ impl Binner {
                     *code = if run.uniform { bin } else { last };
                 }
             }
+        }
+    }
+}
+
+/// Replaces each of up to [`LANES`] codes by the least of its rotations.
+#[inline(always)]
+fn keep_least_rotations(codes: &mut [u32], points: u32) {
+    let all = u32::MAX >> (32 - points);
+    let mut originals = [0; LANES];
+    originals[..codes.len()].copy_from_slice(codes);
+    for turn in 1..points {
+        for (least, code) in codes.iter_mut().zip(&originals) {
+            *least = (*least).min((code >> turn | code << (points - turn)) & all);
         }
     }
 }
@@ -110,8 +165,9 @@ fn log2(power: u32) -> u32 {
     ((power as i32 as f32).to_bits() >> 23 & 0xff).saturating_sub(127)
 }
 
-/// Fills `table` with the class of each code, and returns the number of classes.
-fn number_rotation_classes(points: u32, table: &mut Vec<u16>) -> u32 {
+/// The class of each code.
+fn number_rotation_classes(points: u32) -> Vec<u16> {
+    let mut table = Vec::new();
     let all = (1u32 << points) - 1;
     let mut classes = 0;
     for code in 0..=all {
@@ -124,5 +180,5 @@ fn number_rotation_classes(points: u32, table: &mut Vec<u16>) -> u32 {
             }
         }
     }
-    classes.into()
+    table
 }

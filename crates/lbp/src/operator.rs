@@ -62,8 +62,7 @@ impl Operator {
 
     /// The step (right, down) from a pixel to the neighbour of `bit`.
     pub(crate) fn offset(self, bit: u32) -> [f64; 2] {
-        let (sin, cos) = (TAU * f64::from(bit) / f64::from(self.points())).sin_cos();
-        [cos, -sin].map(|direction| match self {
+        direction(bit, self.points()).map(|direction| match self {
             Self::Square => direction.round(),
             Self::Circular { radius, .. } => {
                 // A point on a pixel's centre must not pick up a trace of the next pixel.
@@ -72,4 +71,10 @@ impl Operator {
             }
         })
     }
+}
+
+/// The unit step (right, down) towards the neighbour of `bit`, of `points` on a circle.
+pub(crate) fn direction(bit: u32, points: u32) -> [f64; 2] {
+    let (sin, cos) = (TAU * f64::from(bit) / f64::from(points)).sin_cos();
+    [cos, -sin]
 }

@@ -1,34 +1,25 @@
-//! Settings, and the plan that turns images into code images and histograms.
+//! The plan that turns images into code images and histograms.
 
 use gaborface_tensor::simd::vectorised;
 use gaborface_tensor::simd::{self, Arch};
 use gaborface_tensor::{Image, ImageView, Pixel, Size};
 
-use crate::coder::{Coder, LANES};
+use crate::band::LANES;
+use crate::coder::{Coder, Comparison};
 use crate::error::check_length;
 use crate::mapping::Binner;
-use crate::{LbpError, Mapping, Operator};
+use crate::{LbpError, LbpOptions, LbpParams};
 
 /// The most pixels in an image, and the most counts in its histograms.
 pub(crate) const MAX_VALUES: usize = 1 << 28;
 
-/// The settings of LBP features. The default is uniform (8, 2) patterns in cells of 8×8 pixels.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
-pub struct LbpParams {
-    /// The neighbours of a pixel.
-    pub operator: Operator,
-    /// Which codes share a bin.
-    pub mapping: Mapping,
-    /// The pixels that share a histogram.
-    pub cell: Size,
-}
-
-impl Default for LbpParams {
-    fn default() -> Self {
-        Self { operator: Operator::default(), mapping: Mapping::default(), cell: Size::new(8, 8) }
-    }
+/// The histograms of one image, as [`LbpPlan::extract`] gives them. For many images of one size,
+/// keep the plan.
+pub fn lbp_histograms<T: Pixel>(
+    image: ImageView<'_, T>,
+    params: LbpParams,
+) -> Result<Vec<f32>, LbpError> {
+    LbpPlan::new(params, image.size())?.extract(image)
 }
 
 /// LBP for images of one size. Threads share a plan, each with its own scratch.
@@ -39,9 +30,12 @@ pub struct LbpPlan {
     params: LbpParams,
     size: Size,
     grid: Size,
+    cell: Size,
+    /// The columns and rows before the first cell.
+    inset: usize,
     coder: Coder,
     binner: Binner,
-    /// For each column of pixels, where its cell's histogram starts within a row of cells.
+    /// For each column that is counted, where its cell's histogram starts within a row of cells.
     cell_starts: Vec<u32>,
     pub(crate) arch: Arch,
 }
@@ -56,24 +50,52 @@ pub struct LbpScratch {
 impl LbpPlan {
     /// Checks the settings. Each side of `size` must hold the operator: 5 pixels by default.
     pub fn new(params: LbpParams, size: Size) -> Result<Self, LbpError> {
+        Self::with_options(params, LbpOptions::default(), size)
+    }
+
+    /// As [`new`](Self::new), with another border or a grid.
+    pub fn with_options(
+        params: LbpParams,
+        options: LbpOptions,
+        size: Size,
+    ) -> Result<Self, LbpError> {
         let LbpParams { operator, mapping, cell } = params;
         operator.validate()?;
         if cell.is_empty() {
             return Err(LbpError::EmptyCell(cell));
         }
-        let least = 2 * operator.margin() + 1;
+        let margin = operator.margin();
+        let least = 2 * margin + 1;
         if size.width.min(size.height) < least {
             return Err(LbpError::TooSmall { size, least });
         }
         let binner = Binner::new(mapping, operator.points())?;
-        let grid = Size::new(size.width.div_ceil(cell.width), size.height.div_ceil(cell.height));
+        let (grid, cell, inset) = match options.grid {
+            Some(grid) => {
+                let side = |side: usize, cells| (side - 2 * margin).checked_div(cells).unwrap_or(0);
+                let cell = Size::new(side(size.width, grid.width), side(size.height, grid.height));
+                if cell.is_empty() {
+                    return Err(LbpError::Grid { grid, size });
+                }
+                (grid, cell, margin)
+            }
+            None => {
+                let across = size.width.div_ceil(cell.width);
+                (Size::new(across, size.height.div_ceil(cell.height)), cell, 0)
+            }
+        };
         if size.area().max(grid.area().saturating_mul(binner.bins())) > MAX_VALUES {
             return Err(LbpError::TooLarge(size));
         }
-        let cell_starts =
-            (0..size.width).map(|x| (x / cell.width * binner.bins()) as u32).collect();
-        let coder = Coder::new(operator, size);
-        Ok(Self { params, size, grid, coder, binner, cell_starts, arch: simd::arch() })
+        let columns = 0..size.width.min(grid.width.saturating_mul(cell.width));
+        let cell_starts = columns.map(|x| (x / cell.width * binner.bins()) as u32).collect();
+        let (coder, arch) = (Coder::new(operator, size, options.border), simd::arch());
+        Ok(Self { params, size, grid, cell, inset, coder, binner, cell_starts, arch })
+    }
+
+    pub(crate) fn comparing(mut self, comparison: Comparison) -> Self {
+        self.coder.comparison = comparison;
+        self
     }
 
     /// The settings.
@@ -89,6 +111,11 @@ impl LbpPlan {
     /// The number of cells across and down.
     pub fn grid(&self) -> Size {
         self.grid
+    }
+
+    /// The size of a whole cell.
+    pub fn cell(&self) -> Size {
+        self.cell
     }
 
     /// The bins in one cell's histogram.
@@ -125,21 +152,26 @@ impl LbpPlan {
         check_length(self.output_len(), histograms.len())?;
         // Integers add sooner than floats and never stall at 2²⁴, so count in those, in place.
         let counts: &mut [u32] = pulp::bytemuck::cast_slice_mut(histograms);
-        let (row_len, cell_height) = (self.grid.width * self.bins(), self.params.cell.height);
+        let (row_len, cell_height) = (self.grid.width * self.bins(), self.cell.height);
         self.for_each_row(
             image,
             scratch,
             #[inline(always)]
             |y, codes| {
+                let Some(y) = y.checked_sub(self.inset) else { return };
+                if y / cell_height >= self.grid.height {
+                    return;
+                }
                 let counts = &mut counts[y / cell_height * row_len..][..row_len];
                 if y % cell_height == 0 {
                     counts.fill(0);
                 }
                 self.binner.apply(codes);
+                let codes = &mut codes[self.inset..][..self.cell_starts.len()];
                 for (bin, start) in codes.iter_mut().zip(&self.cell_starts) {
                     *bin += start;
                 }
-                tally(&codes[..self.size.width], counts);
+                tally(codes, counts);
                 if (y + 1) % cell_height == 0 || y + 1 == self.size.height {
                     for count in counts {
                         *count = (*count as i32 as f32).to_bits();
@@ -194,7 +226,7 @@ impl LbpPlan {
     }
 
     fn fit(&self, scratch: &mut LbpScratch) {
-        scratch.band.resize(self.coder.band_len(), 0.0);
+        scratch.band.resize(self.coder.band.len(), 0.0);
         scratch.codes.resize(self.size.width.next_multiple_of(LANES), 0);
     }
 
@@ -217,13 +249,15 @@ impl LbpPlan {
 }
 
 /// Counts each of `indices`. Neighbours often share a bin and would wait for each other, so several
-/// stretches of the row advance together.
-#[inline(always)]
+/// stretches of the row advance together. Inlined, it would run out of registers.
+#[inline(never)]
 fn tally(indices: &[u32], counts: &mut [u32]) {
     const STRETCHES: usize = 8;
     let len = indices.len() / STRETCHES;
-    let stretches: [&[u32]; STRETCHES] =
-        std::array::from_fn(|stretch| &indices[stretch * len..][..len]);
+    let mut stretches = [indices; STRETCHES];
+    for (index, stretch) in stretches.iter_mut().enumerate() {
+        *stretch = &indices[index * len..][..len];
+    }
     for step in 0..len {
         for stretch in stretches {
             counts[stretch[step] as usize] += 1;

@@ -24,7 +24,7 @@
 
 mod filters;
 
-use gaborface_tensor::Size;
+pub use gaborface_tensor::Size;
 
 /// Why maps could not be made or cut.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -24,7 +24,7 @@ pub(crate) struct Pixels<'a> {
 }
 
 pub(crate) fn frame(colour: ImageView<'_, Rgb>) -> Frame<'_> {
-    let (pixels, stride) = colour.raw_parts();
+    let (pixels, stride) = colour.raw_parts().expect("only grey rows are lent one by one");
     Frame::rgb_with_stride(pixels.as_flattened(), colour.size(), 3 * stride)
         .expect("a view's pixels fill it")
 }

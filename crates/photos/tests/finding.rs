@@ -65,7 +65,7 @@ fn a_grey_photo_has_no_colour_however_it_is_stored() {
 fn a_portrait_covers_a_wide_crop_on_request() {
     let eyes = eyes_at(200.0, 200.0, 40.0);
     let pixels = photo(Size::new(400, 400), eyes);
-    let wide = Geometry { size: Size::new(128, 128), eye_distance: 20.0, eye_row: 50.0 };
+    let wide = Geometry::new(Size::new(128, 128), 20.0, 50.0);
     let covers = |finder: Finder| {
         finder.subject(Source::with_eyes(&pixels, eyes)).unwrap().portrait.covers(&wide)
     };

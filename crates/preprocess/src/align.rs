@@ -9,6 +9,7 @@ use crate::{PreprocessError, Similarity, resize, warp};
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct Geometry {
     /// The crop's size.
     pub size: Size,
@@ -18,12 +19,23 @@ pub struct Geometry {
     pub eye_row: f32,
 }
 
+gaborface_tensor::setters!(Geometry {
+    with_size(size: Size),
+    with_eye_distance(eye_distance: f32),
+    with_eye_row(eye_row: f32),
+});
+
 impl Geometry {
     /// 128×128, with the eyes 64 pixels apart on row 38. This is the default.
     pub const SQUARE: Self = Self { size: Size::new(128, 128), eye_distance: 64.0, eye_row: 38.0 };
 
     /// 128×160, with the eyes 64 pixels apart on row 60.
     pub const TALL: Self = Self { size: Size::new(128, 160), eye_distance: 64.0, eye_row: 60.0 };
+
+    /// A crop of `size`, with the eyes `eye_distance` apart on `eye_row`.
+    pub const fn new(size: Size, eye_distance: f32, eye_row: f32) -> Self {
+        Self { size, eye_distance, eye_row }
+    }
 
     /// Where the eyes land in the crop.
     pub fn eyes(&self) -> Eyes {

@@ -15,6 +15,7 @@ const FLAT_RANGE: f32 = 1e-5;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct LightingParams {
     /// γ, the power that lifts shadows, up to 4. Zero takes log(I + max I / 256) instead.
     pub gamma: f32,
@@ -28,10 +29,26 @@ pub struct LightingParams {
     pub tau: f32,
 }
 
+gaborface_tensor::setters!(LightingParams {
+    with_gamma(gamma: f32),
+    with_inner_sigma(inner_sigma: f32),
+    with_outer_sigma(outer_sigma: f32),
+    with_alpha(alpha: f32),
+    with_tau(tau: f32),
+});
+
 impl Default for LightingParams {
     fn default() -> Self {
         Self { gamma: 0.2, inner_sigma: 1.0, outer_sigma: 2.0, alpha: 0.1, tau: 10.0 }
     }
+}
+
+/// Normalises the lighting of one image. For many images of one size, keep a [`LightingPlan`].
+pub fn normalise_lighting<T: Pixel>(
+    image: ImageView<'_, T>,
+    params: LightingParams,
+) -> Result<Image<f32>, PreprocessError> {
+    LightingPlan::new(params, image.size())?.normalise(image)
 }
 
 /// The lighting chain for images of one size. Threads share a plan, each with its own scratch.

@@ -28,6 +28,7 @@ const FURTHEST: f32 = 1.0;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct PoseParams {
     /// On stretching and shearing in the plane.
     pub plane_ridge: f32,
@@ -35,10 +36,24 @@ pub struct PoseParams {
     pub depth_ridge: f32,
 }
 
+gaborface_tensor::setters!(PoseParams {
+    with_plane_ridge(plane_ridge: f32),
+    with_depth_ridge(depth_ridge: f32),
+});
+
 impl Default for PoseParams {
     fn default() -> Self {
         Self { plane_ridge: 0.2, depth_ridge: 0.02 }
     }
+}
+
+/// Cuts out one face, turned to the front with the default settings. For many, keep a [`PosePlan`].
+pub fn normalise_pose<T: Pixel>(
+    image: ImageView<'_, T>,
+    landmarks: Landmarks,
+    geometry: &Geometry,
+) -> Result<Image<T>, PreprocessError> {
+    PosePlan::new(PoseParams::default(), *geometry)?.fit(landmarks)?.crop(image)
 }
 
 /// Pose normalisation made ready for one crop.

@@ -66,11 +66,11 @@ impl Lineup<'_> {
         let eye_row = most(|crop| crop.eye_row);
         let width = most(|crop| crop.size.width as f32);
         let height = eye_row + most(|crop| crop.size.height as f32 - crop.eye_row);
-        Geometry {
-            size: Size::new(width.ceil() as usize, height.ceil() as usize),
+        Geometry::new(
+            Size::new(width.ceil() as usize, height.ceil() as usize),
             eye_distance,
             eye_row,
-        }
+        )
     }
 
     /// Checks all that can be checked, and then runs everything. `watch` is told of each step and of

@@ -6,6 +6,33 @@ use rayon::prelude::*;
 use crate::error::{check_setting, check_width};
 use crate::{Lda, LdaParams, Result, linalg};
 
+/// Settings of a [`BlockLda`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct BlockLdaParams {
+    /// The settings of each block's LDA.
+    pub lda: LdaParams,
+    /// The number of equally long blocks in a sample.
+    pub blocks: usize,
+}
+
+gaborface_tensor::setters!(BlockLdaParams {
+    with_lda(lda: LdaParams),
+    with_blocks(blocks: usize),
+});
+
+impl BlockLdaParams {
+    /// One `lda` for each of `blocks`.
+    pub const fn new(lda: LdaParams, blocks: usize) -> Self {
+        Self { lda, blocks }
+    }
+
+    /// Fits on the rows of `samples`.
+    pub fn fit(&self, samples: MatrixView<'_>, labels: &Labels) -> Result<BlockLda> {
+        BlockLda::fit(&self.lda, samples, self.blocks, labels)
+    }
+}
+
 /// One PCLDA for each block of a feature vector: the local classifier of Arar et al.
 ///
 /// Each block is projected on its own and scaled to unit length. The inner product of two

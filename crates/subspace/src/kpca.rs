@@ -8,6 +8,7 @@ use crate::{Components, InnerProducts, Kernel, KernelMap, KernelModel, KernelPro
 /// Λ^(−1/2) Uᵀ k. Directions whose eigenvalue is zero or negative are dropped, which shows in the
 /// result's `dimensions`.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
 pub struct KpcaParams {
     /// The kernel.
     pub kernel: Kernel,
@@ -15,7 +16,17 @@ pub struct KpcaParams {
     pub components: Components,
 }
 
+gaborface_tensor::setters!(KpcaParams {
+    with_kernel(kernel: Kernel),
+    with_components(components: Components),
+});
+
 impl KpcaParams {
+    /// Keeps `components` under `kernel`.
+    pub const fn new(kernel: Kernel, components: Components) -> Self {
+        Self { kernel, components }
+    }
+
     /// Fits on the rows of `samples`.
     pub fn fit(&self, samples: MatrixView<'_>) -> Result<KernelModel> {
         KernelModel::fit(samples, |training| self.fit_inner_products(training))

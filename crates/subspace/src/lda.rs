@@ -12,6 +12,7 @@ use crate::{Components, PcaParams, Projection, Result, SubspaceError};
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct LdaParams {
     /// Reduce to at most this many principal components first: PCLDA, or Fisherfaces. Without
     /// shrinkage, no more than half of (samples − classes) are kept, so that S_W is well
@@ -28,6 +29,14 @@ pub struct LdaParams {
     /// variance that is due to the class, so weak directions count for little in a cosine.
     pub wiener: bool,
 }
+
+gaborface_tensor::setters!(LdaParams {
+    with_components(components: Option<usize>),
+    with_discriminants(discriminants: Option<usize>),
+    with_shrinkage(shrinkage: f64),
+    with_between_prior(between_prior: f64),
+    with_wiener(wiener: bool),
+});
 
 impl LdaParams {
     /// PCA to at most `components`, then LDA to at most `discriminants`.

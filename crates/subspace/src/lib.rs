@@ -2,14 +2,15 @@
 //! within-class whitening.
 //!
 //! Samples are the rows of a matrix. Each method has a settings type whose `fit` returns a fitted
-//! type, and only that has `transform`. Products are taken in `f32`, and systems are solved in
-//! `f64`; both run on rayon's current thread pool.
+//! type, and only that has `transform`. The traits [`Fit`] and [`Transform`] give them one shape.
+//! Products are taken in `f32`, and systems are solved in `f64`; both run
+//! on rayon's current thread pool.
 //!
 //! | Want | Use |
 //! |---|---|
 //! | directions of greatest variance | [`PcaParams`] |
 //! | inner products after a PCA that keeps everything, with no eigenvectors | [`Span`] |
-//! | directions that separate classes | [`LdaParams`]; [`BlockLda`] for one per block |
+//! | directions that separate classes | [`LdaParams`]; [`BlockLdaParams`] for one per block |
 //! | the same dimensions, with within-class variation damped | [`WhiteningParams`] |
 //! | principal components under a [`Kernel`] | [`KpcaParams`] |
 //!
@@ -29,6 +30,7 @@
 mod blocks;
 mod centring;
 mod error;
+mod estimators;
 mod inner_products;
 mod kernel;
 mod kpca;
@@ -40,8 +42,9 @@ mod samples;
 mod span;
 mod whitening;
 
-pub use blocks::BlockLda;
+pub use blocks::{BlockLda, BlockLdaParams};
 pub use error::{SubspaceError, check_labels};
+pub use gaborface_tensor::{Fit, Labels, Matrix, MatrixView, ShapeError, Transform};
 pub use inner_products::InnerProducts;
 pub use kernel::{Kernel, KernelMap, KernelModel, KernelProjection};
 pub use kpca::KpcaParams;

@@ -76,10 +76,15 @@ impl Components {
 
 /// Settings of principal component analysis.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
 pub struct PcaParams {
     /// How many components to keep.
     pub components: Components,
 }
+
+gaborface_tensor::setters!(PcaParams {
+    with_components(components: Components),
+});
 
 impl PcaParams {
     /// Keeps `components`.

@@ -9,6 +9,7 @@ use crate::{Components, Result, SubspaceError, linalg};
 /// Unlike LDA it keeps every dimension, so it suits very few classes. With no two different
 /// samples in a class it changes nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct WhiteningParams {
     /// ρ: directions whose within-class variance is well above this are damped.
     pub noise_variance: f64,
@@ -16,7 +17,17 @@ pub struct WhiteningParams {
     pub directions: usize,
 }
 
+gaborface_tensor::setters!(WhiteningParams {
+    with_noise_variance(noise_variance: f64),
+    with_directions(directions: usize),
+});
+
 impl WhiteningParams {
+    /// Damps at most `directions` whose variance is well above `noise_variance`.
+    pub const fn new(noise_variance: f64, directions: usize) -> Self {
+        Self { noise_variance, directions }
+    }
+
     /// Learns how the rows of `samples` vary within their classes.
     pub fn fit(&self, samples: MatrixView<'_>, labels: &Labels) -> Result<Whitening> {
         check_setting(self.noise_variance > 0.0, "the noise variance must be above 0")?;

@@ -1,7 +1,7 @@
 //! Changes of condition that leave a face's identity alone, for augmenting and testing on photos.
 
 use fastrand::Rng;
-use gaborface_tensor::{Eyes, Image, ImageView, Landmarks, Pixel, Point};
+use gaborface_tensor::{Eyes, Image, ImageView, Landmarks, Pixel, Point, Size};
 
 type Colour = [f32; 3];
 
@@ -179,15 +179,13 @@ fn blurred(image: ImageView<'_, Colour>, sigma: f32) -> Image<Colour> {
             let (sums, weight) = (sums.row_mut(y).as_flattened_mut(), bell(offset) / total);
             sums.iter_mut().zip(row.as_flattened()).for_each(|(sum, value)| *sum += weight * value);
         }
-        Image::from_fn([size.height, size.width].into(), |x, y| sums.view().at(y, x))
+        Image::from_fn(Size::new(size.height, size.width), |x, y| sums.view().at(y, x))
     };
     pass(pass(image).view())
 }
 
 #[cfg(test)]
 mod tests {
-    use gaborface_tensor::Size;
-
     use super::*;
 
     #[test]

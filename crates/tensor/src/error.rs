@@ -32,6 +32,18 @@ pub enum ShapeError {
         /// The image's size.
         image: Size,
     },
+    /// The values of a row do not lie side by side.
+    #[error(
+        "the array's rows are not contiguous, so it cannot be viewed; view its transpose, or copy \
+         it with `as_standard_layout` or `Matrix::from`"
+    )]
+    Layout,
+    /// A strided view of one library's array was to be handed to another.
+    #[error("this view borrows another library's rows one by one; use that array, or a copy")]
+    Lent,
+    /// The other library cannot count that far.
+    #[error("a size of {0} is beyond that library's limit; convert a part of it")]
+    TooLarge(Size),
 }
 
 impl ShapeError {

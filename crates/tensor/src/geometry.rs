@@ -1,9 +1,15 @@
 use std::fmt;
 
 /// The width and height of an image, in pixels.
+///
+/// No pair converts to it, since arrays give their shape the other way round.
+///
+/// ```compile_fail
+/// let size = gaborface_tensor::Size::from([480, 640]);
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(from = "[usize; 2]", into = "[usize; 2]"))]
+#[cfg_attr(feature = "serde", serde(from = "Sides", into = "Sides"))]
 pub struct Size {
     /// Columns.
     pub width: usize,
@@ -28,15 +34,23 @@ impl Size {
     }
 }
 
-impl From<[usize; 2]> for Size {
-    fn from([width, height]: [usize; 2]) -> Self {
+/// A size as it is stored: the width, then the height.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(transparent)]
+struct Sides([usize; 2]);
+
+#[cfg(feature = "serde")]
+impl From<Sides> for Size {
+    fn from(Sides([width, height]): Sides) -> Self {
         Self { width, height }
     }
 }
 
-impl From<Size> for [usize; 2] {
+#[cfg(feature = "serde")]
+impl From<Size> for Sides {
     fn from(size: Size) -> Self {
-        [size.width, size.height]
+        Self([size.width, size.height])
     }
 }
 

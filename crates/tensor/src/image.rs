@@ -1,57 +1,5 @@
-use crate::{ShapeError, Size};
-
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for u8 {}
-    impl Sealed for f32 {}
-}
-
-/// A grey value that the algorithms accept: `u8` or `f32`.
-pub trait Pixel: sealed::Sealed + Copy + Default + PartialOrd + Send + Sync + 'static {
-    /// The same value as a float, not rescaled.
-    fn to_f32(self) -> f32;
-
-    /// The nearest value of this type.
-    fn from_f32(value: f32) -> Self;
-
-    /// Whether the value is neither NaN nor infinite.
-    fn is_finite(self) -> bool;
-}
-
-impl Pixel for u8 {
-    #[inline(always)]
-    fn to_f32(self) -> f32 {
-        f32::from(self)
-    }
-
-    #[inline(always)]
-    fn from_f32(value: f32) -> Self {
-        // Adding 2²³ leaves the rounded value in the low bits. Unlike a cast, this vectorises.
-        (value.clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8
-    }
-
-    #[inline(always)]
-    fn is_finite(self) -> bool {
-        true
-    }
-}
-
-impl Pixel for f32 {
-    #[inline(always)]
-    fn to_f32(self) -> f32 {
-        self
-    }
-
-    #[inline(always)]
-    fn from_f32(value: f32) -> Self {
-        value
-    }
-
-    #[inline(always)]
-    fn is_finite(self) -> bool {
-        f32::is_finite(self)
-    }
-}
+use crate::lent::Lent;
+use crate::{Pixel, ShapeError, Size};
 
 /// An image that owns its pixels.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
@@ -89,7 +37,7 @@ impl<T: Copy> Image<T> {
     /// Borrows the whole image.
     #[inline(always)]
     pub fn view(&self) -> ImageView<'_, T> {
-        ImageView { size: self.size, stride: self.size.width, pixels: &self.pixels }
+        ImageView { size: self.size, stride: self.size.width, pixels: &self.pixels, lent: None }
     }
 
     /// All pixels, row by row.
@@ -122,13 +70,15 @@ pub struct ImageView<'a, T> {
     size: Size,
     stride: usize,
     pixels: &'a [T],
+    /// Where the rows are if not in `pixels`, which is then empty.
+    lent: Option<Lent<'a, T>>,
 }
 
 impl<'a, T: Copy> ImageView<'a, T> {
     /// Views `pixels`, which hold the image row by row with no padding.
     pub fn new(pixels: &'a [T], size: Size) -> Result<Self, ShapeError> {
         ShapeError::check_length(size.area(), pixels.len())?;
-        Ok(Self { size, stride: size.width, pixels })
+        Ok(Self { size, stride: size.width, pixels, lent: None })
     }
 
     /// Views `pixels`, in which each row starts `stride` values after the one before. The last
@@ -138,11 +88,18 @@ impl<'a, T: Copy> ImageView<'a, T> {
             return Err(ShapeError::Stride { stride, width: size.width });
         }
         if size.is_empty() {
-            return Ok(Self { size, stride: 0, pixels: &[] });
+            return Ok(Self { size, stride: 0, pixels: &[], lent: None });
         }
         let needed = stride.saturating_mul(size.height - 1).saturating_add(size.width);
         let too_short = ShapeError::Length { needed, found: pixels.len() };
-        Ok(Self { size, stride, pixels: pixels.get(..needed).ok_or(too_short)? })
+        Ok(Self { size, stride, pixels: pixels.get(..needed).ok_or(too_short)?, lent: None })
+    }
+
+    /// Views `lines`, which must have this `size`.
+    #[cfg(any(feature = "faer", feature = "nalgebra", feature = "ndarray"))]
+    pub(crate) fn lent(lines: &'a dyn crate::lent::Lines<T>, size: Size) -> Self {
+        let lent = (!size.is_empty()).then_some(Lent { lines, x: 0, y: 0 });
+        Self { size, stride: 0, pixels: &[], lent }
     }
 
     /// The width and height.
@@ -154,7 +111,10 @@ impl<'a, T: Copy> ImageView<'a, T> {
     /// Row `y`. Panics if there is no such row.
     #[inline(always)]
     pub fn row(self, y: usize) -> &'a [T] {
-        &self.pixels[y * self.stride..][..self.size.width]
+        match self.lent {
+            None => &self.pixels[y * self.stride..][..self.size.width],
+            Some(lent) => lent.row(y, self.size),
+        }
     }
 
     /// The rows, from the top.
@@ -182,6 +142,10 @@ impl<'a, T: Copy> ImageView<'a, T> {
             || y.saturating_add(size.height) > self.size.height
         {
             return Err(ShapeError::Region { x, y, region: size, image: self.size });
+        }
+        if let Some(lent) = self.lent.filter(|_| !size.is_empty()) {
+            let lent = Some(Lent { x: lent.x + x, y: lent.y + y, ..lent });
+            return Ok(Self { size, lent, ..self });
         }
         let from_corner = self.pixels.get(y * self.stride + x..).unwrap_or_default();
         Self::with_stride(from_corner, size, self.stride.max(size.width))
@@ -213,10 +177,11 @@ impl<'a, T: Copy> ImageView<'a, T> {
         (self.pixels.len() == self.size.area()).then_some(self.pixels)
     }
 
-    /// The values from the first pixel to the last, and the distance between rows.
+    /// The values from the first pixel to the last, and the distance between rows. A strided view
+    /// of another library's array has none, since that library lends only one row at a time.
     #[inline(always)]
-    pub fn raw_parts(self) -> (&'a [T], usize) {
-        (self.pixels, self.stride)
+    pub fn raw_parts(self) -> Option<(&'a [T], usize)> {
+        self.lent.is_none().then_some((self.pixels, self.stride))
     }
 }
 
@@ -252,7 +217,7 @@ impl<T: Pixel> ImageView<'_, T> {
 
     /// Whether all pixels are equal.
     pub fn is_flat(self) -> bool {
-        let Some(&first) = self.pixels.first() else { return true };
+        let Some(&first) = self.runs().flatten().next() else { return true };
         self.rows().flatten().all(|&pixel| pixel == first)
     }
 }

@@ -15,18 +15,31 @@
 //! assert_eq!(image.crop(1, 0, Size::new(2, 2))?.row(1), [5, 6]);
 //! # Ok::<(), gaborface_tensor::ShapeError>(())
 //! ```
+//!
+//! So do the types of `image`, `ndarray`, `faer` and `nalgebra`, with the features of those names:
+//! see the `From` and `TryFrom` implementations, and [`MatrixView::from_columns`].
 
+mod border;
+mod ecosystem;
 mod error;
+mod estimator;
 mod geometry;
 mod image;
 mod labels;
+mod lent;
 mod matrix;
+mod pixel;
 mod progress;
+mod settings;
 pub mod simd;
 
+pub use border::Border;
+pub use ecosystem::ColumnMajor;
 pub use error::ShapeError;
+pub use estimator::{Fit, Transform};
 pub use geometry::{Eyes, Landmarks, Point, Size};
-pub use image::{Image, ImageView, Pixel};
+pub use image::{Image, ImageView};
 pub use labels::Labels;
 pub use matrix::{Matrix, MatrixView};
+pub use pixel::Pixel;
 pub use progress::{Progress, Watcher};

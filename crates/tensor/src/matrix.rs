@@ -248,9 +248,8 @@ impl<'a, T: Copy> MatrixView<'a, T> {
         Matrix::from_fn(self.cols(), self.rows(), |row, col| self.row(col)[row])
     }
 
-    /// The values from the first entry to the last, and the distance between rows, for handing
-    /// the view to a linear algebra library.
-    pub fn raw_parts(self) -> (&'a [T], usize) {
+    /// As [`ImageView::raw_parts`], for handing the view to a linear algebra library.
+    pub fn raw_parts(self) -> Option<(&'a [T], usize)> {
         self.0.raw_parts()
     }
 }
@@ -265,5 +264,17 @@ impl<T: Pixel> MatrixView<'_, T> {
 impl<'a, T: Copy> From<&'a Matrix<T>> for MatrixView<'a, T> {
     fn from(matrix: &'a Matrix<T>) -> Self {
         matrix.view()
+    }
+}
+
+impl<'a, T> From<ImageView<'a, T>> for MatrixView<'a, T> {
+    fn from(image: ImageView<'a, T>) -> Self {
+        Self(image)
+    }
+}
+
+impl<'a, T> From<MatrixView<'a, T>> for ImageView<'a, T> {
+    fn from(matrix: MatrixView<'a, T>) -> Self {
+        matrix.0
     }
 }

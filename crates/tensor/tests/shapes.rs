@@ -1,6 +1,8 @@
 //! Views agree with copies, and wrong shapes are errors.
 
-use gaborface_tensor::{Eyes, Image, ImageView, Labels, Matrix, Pixel, Point, ShapeError, Size};
+use gaborface_tensor::{
+    Border, Eyes, Image, ImageView, Labels, Matrix, Pixel, Point, ShapeError, Size,
+};
 
 #[test]
 fn a_view_borrows_the_callers_buffer() {
@@ -51,6 +53,24 @@ fn padding_repeats_the_edges() {
 #[test]
 fn floats_round_and_saturate_to_bytes() {
     assert_eq!([-3.0, 0.4, 0.6, 254.7, 1e9].map(u8::from_f32), [0, 0, 1, 255, 255]);
+    assert_eq!([-3.0, 300.6, 1e9].map(u16::from_f32), [0, 301, 65_535]);
+}
+
+#[test]
+fn borders_reach_further_than_the_line_is_long() {
+    for (border, expected) in [
+        (Border::Zero, "0000012300000"),
+        (Border::Replicate, "1111112333333"),
+        (Border::Reflect, "2332112332112"),
+        (Border::Mirror, "2123212321232"),
+        (Border::Wrap, "2312312312312"),
+    ] {
+        let mut line = [9, 9, 9, 9, 9, 1, 2, 3, 9, 9, 9, 9, 9];
+        border.fill_margins(&mut line, 5);
+        assert_eq!(line.map(|digit: u8| digit.to_string()).concat(), expected);
+        assert_eq!(border.source(-4, 1), (border != Border::Zero).then_some(0));
+        assert_eq!(border.source(0, 0), None);
+    }
 }
 
 #[test]

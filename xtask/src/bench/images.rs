@@ -23,7 +23,8 @@ pub fn lighting(contest: &mut Contest<'_>, size: Size, sigmas: [f32; 2]) -> Resu
     let (image, [inner_sigma, outer_sigma]) = (photo(size, 1, 1)?, sigmas);
     let settings = json!({"inner_sigma": inner_sigma, "outer_sigma": outer_sigma});
     contest.enter(settings, &[Array::image("image", &image)])?;
-    let params = LightingParams { inner_sigma, outer_sigma, ..LightingParams::default() };
+    let params =
+        LightingParams::default().with_inner_sigma(inner_sigma).with_outer_sigma(outer_sigma);
     let plan = LightingPlan::new(params, size)?;
     let (mut scratch, mut out) = (plan.scratch(), vec![0.0; size.area()]);
     contest.time(|| Ok(plan.normalise_into(image.view(), &mut scratch, &mut out)?))?;
@@ -83,7 +84,13 @@ pub fn pooled(
     let image = face.view().map(|pixel| pixel - mean);
     let pairs = Vec::from_iter(wavelets.iter().map(|one| [one.sigma, one.curvature]));
     contest.enter(json!({"wavelets": pairs, "cell": cell}), &[Array::image("image", &image)])?;
-    let plan = |&wavelet| PoolPlan::new(wavelet, image.size(), Pooling { cell, density });
+    let plan = |&wavelet| {
+        PoolPlan::new(
+            wavelet,
+            image.size(),
+            Pooling::default().with_cell(cell).with_density(density),
+        )
+    };
     let plans = wavelets.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
     let mut outs = Vec::from_iter(plans.iter().map(|plan| vec![0.0; plan.output_len()]));
     let mut scratch = Scratch::default();
@@ -106,7 +113,7 @@ pub fn dct(contest: &mut Contest<'_>, size: Size) -> Result<()> {
 pub fn gradients(contest: &mut Contest<'_>, size: Size) -> Result<()> {
     let image = photo(size, 1, 1)?;
     contest.count_memory();
-    let params = GradientParams { order: Order::Edges, channels: 16, cell: 8 };
+    let params = GradientParams::new(Order::Edges, 16, 8);
     let plan = GradientPlan::new(params, size)?;
     contest.time(|| Ok(plan.extract(image.view())?)).map(drop)
 }

@@ -65,8 +65,7 @@ pub fn kpca(contest: &mut Contest<'_>, count: usize, columns: usize, kept: usize
     let kept = kept.min(samples.rows() / 2);
     let settings = json!({"components": kept, "width": width});
     contest.enter(settings, &[Array::matrix("samples", &samples)])?;
-    let params =
-        KpcaParams { kernel: Kernel::Gaussian { width }, components: Components::Count(kept) };
+    let params = KpcaParams::new(Kernel::Gaussian { width }, Components::Count(kept));
     let projected = contest.time(|| Ok(params.fit(samples.view())?))?.transform(samples.view())?;
     let lengths = projected.iter_rows().map(|row| gaborface_tensor::simd::dot(row, row));
     contest.check(Same::Values(0.02), &Vec::from_iter(lengths))

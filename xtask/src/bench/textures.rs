@@ -25,7 +25,7 @@ pub fn lbp(contest: &mut Contest<'_>, size: Size, operator: Operator) -> Result<
     }
     let settings = json!({"points": operator.points(), "radius": radius});
     contest.enter(settings, &[Array::image("image", &image)])?;
-    let plan = LbpPlan::new(LbpParams { operator, ..LbpParams::default() }, size)?;
+    let plan = LbpPlan::new(LbpParams::default().with_operator(operator), size)?;
     let (mut scratch, mut out) = (plan.scratch(), vec![0.0; plan.output_len()]);
     contest.time(|| Ok(plan.extract_into(image.view(), &mut scratch, &mut out)?))?;
     contest.check(Same::Task(0.25), &sorted_shares(&out, plan.bins()))

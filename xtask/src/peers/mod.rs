@@ -11,7 +11,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
-use gaborface::{Image, Labels, Matrix};
+use gaborface::{Image, Labels, Matrix, Size};
 use serde_json::{Value, json};
 
 use self::environment::{Packages, script};
@@ -65,7 +65,7 @@ impl<'a> Array<'a> {
     /// Faces of one size, stacked.
     pub fn faces(name: &str, faces: impl IntoIterator<Item = &'a Image<u8>>) -> Self {
         let faces = Vec::from_iter(faces);
-        let [width, height] = faces.first().map_or([0, 0], |face| face.size().into());
+        let Size { width, height } = faces.first().map_or(Size::default(), |face| face.size());
         let parts = faces.iter().map(|face| face.as_slice().into()).collect();
         Self::new(name, u8::TYPE, &[faces.len(), height, width], parts)
     }

@@ -10,7 +10,9 @@ fn copies_of_a_probe_do_not_narrow_the_interval() {
     // 0.5 ± 1.96 √(0.25 / 100).
     assert!((once.low - 0.402).abs() < 0.02 && (once.high - 0.598).abs() < 0.02, "{once:?}");
     assert_eq!(Bootstrap::default().share_interval(&hits.repeat(9), &people.repeat(9)), Ok(once));
-    assert!(Bootstrap { resamples: 0, seed: 0 }.share_interval(&hits, &people).is_err());
+    assert!(
+        Bootstrap::default().with_resamples(0).with_seed(0).share_interval(&hits, &people).is_err()
+    );
 }
 
 /// One resample, with every score copied as often as its people were drawn.
@@ -50,7 +52,8 @@ fn weighted_resamples_match_literal_ones() {
             Comparisons::new(scores.view(), &people, &people).unwrap().with_pairs(choice).unwrap();
         for (seed, far) in (0..12).zip([0.001, 0.02, 1.0].into_iter().cycle()) {
             let rate = literal_resample(&scores, &people, &pairs.to_mask(), far, seed);
-            let interval = pairs.vr_interval(far, Bootstrap { resamples: 1, seed });
+            let interval =
+                pairs.vr_interval(far, Bootstrap::default().with_resamples(1).with_seed(seed));
             assert_eq!(interval, Ok(Interval { low: rate, high: rate }), "seed {seed}");
         }
     }

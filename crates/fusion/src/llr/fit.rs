@@ -21,11 +21,16 @@ const OPENING: f64 = 10.0;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct LlrParams {
     /// The share of each classifier's variance, averaged over both kinds of pair, that is added to
     /// both covariances. It makes near-identical classifiers count as one.
     pub ridge: f64,
 }
+
+gaborface_tensor::setters!(LlrParams {
+    with_ridge(ridge: f64),
+});
 
 impl Default for LlrParams {
     fn default() -> Self {
@@ -36,7 +41,7 @@ impl Default for LlrParams {
 impl LlrParams {
     /// Fits one Gaussian to the scores of genuine pairs and one to those of impostors.
     pub fn fit(
-        self,
+        &self,
         genuine: MatrixView<'_>,
         impostor: MatrixView<'_>,
     ) -> Result<Llr, FusionError> {

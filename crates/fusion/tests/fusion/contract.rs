@@ -19,7 +19,7 @@ fn check_contract<Fuser: ScoreFusion + PartialEq + Debug>(
     assert!(fuser.fuse(&[0.3; 3]).unwrap() > fuser.fuse(&[0.0; 3]).unwrap());
 
     let one_by_one: Result<Vec<_>, _> = scores.iter_rows().map(|pair| fuser.fuse(pair)).collect();
-    assert_eq!(fuser.transform(scores.view()), one_by_one);
+    assert_eq!(fuser.fuse_rows(scores.view()), one_by_one);
     let (columns, mut fused) = (scores.view().transposed(), vec![f32::NAN; scores.rows()]);
     fuser.fuse_into(&columns.iter_rows().collect::<Vec<_>>(), &mut fused).unwrap();
     assert_eq!(Ok(fused), one_by_one);
@@ -34,7 +34,7 @@ fn check_contract<Fuser: ScoreFusion + PartialEq + Debug>(
     for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
         scores[(5, 1)] = bad;
         assert_eq!(fit(scores.view()), Err(FusionError::NotFinite));
-        assert_eq!(fuser.transform(scores.view()), Err(FusionError::NotFinite));
+        assert_eq!(fuser.fuse_rows(scores.view()), Err(FusionError::NotFinite));
     }
     fuser
 }

@@ -42,15 +42,19 @@ fn plsr_matches_scikit_learn() {
         (false, 2, [0.709019, 3.866975]),
         (false, 3, [-0.09716, 4.780639]),
     ] {
-        let plsr = PlsrParams { components, scale }.fit(scores.view(), &targets).unwrap();
-        assert_close(&plsr.transform(probes.view()).unwrap(), &expected, 3e-6);
+        let plsr = PlsrParams::default()
+            .with_components(components)
+            .with_scale(scale)
+            .fit(scores.view(), &targets)
+            .unwrap();
+        assert_close(&plsr.fuse_rows(probes.view()).unwrap(), &expected, 3e-6);
     }
 }
 
 #[test]
 fn plsr_stops_at_the_rank_of_the_scores() {
     let collinear = Matrix::from_fn(4, 3, |pair, at| if at < 2 { pair as f32 } else { 7.0 });
-    let params = PlsrParams { components: usize::MAX, scale: true };
+    let params = PlsrParams::default().with_components(usize::MAX).with_scale(true);
     let plsr = params.fit(collinear.view(), &[0.0, 0.0, 1.0, 1.0]).unwrap();
     assert_eq!(plsr.components(), 1);
     assert_close(&plsr.weights(), &[0.2, 0.2, 0.0], 1e-6);

@@ -32,7 +32,7 @@ fn reaches_the_analytic_optimum_and_beats_the_sum_rule() {
         let (train, test) = (draw(&truth, 20_000, &mut rng), draw(&truth, 50_000, &mut rng));
         let rate = |fusion: &dyn ScoreFusion| {
             verification_rate(
-                test.each_ref().map(|scores| fusion.transform(scores.view()).unwrap()),
+                test.each_ref().map(|scores| fusion.fuse_rows(scores.view()).unwrap()),
             )
         };
         let optimum = verification_rate(test.each_ref().map(|scores| true_ratios(&truth, scores)));
@@ -48,7 +48,7 @@ fn is_the_plain_ratio_between_the_means() {
     let llr = fit(&draw(&truth, 50_000, &mut rng));
     let between = Matrix::from_fn(50, 3, |_, at| [0.08, 0.07, 0.17][at] + 0.04 * rng.f32());
     // The tolerance is the sampling error of the fitted moments.
-    assert_close(&llr.transform(between.view()).unwrap(), &true_ratios(&truth, &between), 0.1);
+    assert_close(&llr.fuse_rows(between.view()).unwrap(), &true_ratios(&truth, &between), 0.1);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn rises_with_the_scores_and_orders_the_extremes_for_any_covariances() {
         let start: Vec<_> = (0..count).map(|_| 0.4 * rng.f32() - 0.1).collect();
         let along =
             |step, at: usize| start[at] + (step as f32 / 10.0 - 2.0) * (genuine[at] - impostor[at]);
-        let line = llr.transform(Matrix::from_fn(50, count, along).view()).unwrap();
+        let line = llr.fuse_rows(Matrix::from_fn(50, count, along).view()).unwrap();
         // The ratio and its lift cancel, each rounded to `f32`.
         let rounding = 2e-7 * line[0].abs().max(line[49].abs());
         assert!(line.is_sorted_by(|a, b| *a < b + rounding), "case {case}: {line:?}");
@@ -88,7 +88,7 @@ fn rises_with_the_scores_and_orders_the_extremes_for_any_covariances() {
 fn copies_and_constants_change_next_to_nothing() {
     let mut rng = Rng::with_seed(4);
     let train = draw(&face_like(), 2000, &mut rng);
-    let expected = fit(&train).transform(train[1].view()).unwrap();
+    let expected = fit(&train).fuse_rows(train[1].view()).unwrap();
     for jitter in [0.0, 1e-6] {
         let padded = train.each_ref().map(|scores| {
             Matrix::from_fn(scores.rows(), 6, |pair, at| match at {
@@ -97,7 +97,7 @@ fn copies_and_constants_change_next_to_nothing() {
                 _ => 0.3,
             })
         });
-        let found = fit(&padded).transform(padded[1].view()).unwrap();
+        let found = fit(&padded).fuse_rows(padded[1].view()).unwrap();
         let moved =
             found.iter().zip(&expected).filter(|(a, b)| **b > -2.0 && (*a - *b).abs() > 0.05);
         assert!(moved.count() < 10);
@@ -121,7 +121,7 @@ fn moments_gathered_in_parts_and_restricted_equal_those_of_the_subset() {
     });
     let restricted = LlrParams::default().fit_moments(&genuine, &impostor).unwrap();
     let subset = train.map(|scores| columns(&scores, &[2, 0]));
-    let fused = |llr: Llr| llr.transform(subset[0].view()).unwrap();
+    let fused = |llr: Llr| llr.fuse_rows(subset[0].view()).unwrap();
     assert_close(&fused(restricted), &fused(fit(&subset)), 1e-3);
     assert!(matches!(genuine.select(&[2]), Err(FusionError::NoSuchClassifier { .. })));
 }
@@ -133,6 +133,6 @@ fn refuses_what_it_cannot_fit() {
     assert_eq!(params.fit(genuine, genuine), Err(FusionError::NoSeparation));
     let narrow = params.fit(genuine.slice_cols(0..2), impostor);
     assert!(matches!(narrow, Err(FusionError::Mismatch { .. })));
-    let no_ridge = LlrParams { ridge: f64::NAN }.fit(genuine, impostor);
+    let no_ridge = LlrParams::default().with_ridge(f64::NAN).fit(genuine, impostor);
     assert!(matches!(no_ridge, Err(FusionError::Setting { .. })));
 }

@@ -15,7 +15,7 @@ fn planted_rates() -> impl Fn(&[usize]) -> Result<f64, FusionError> {
     move |subset| {
         let llr = LlrParams::default()
             .fit_moments(&moments[0].select(subset)?, &moments[1].select(subset)?)?;
-        let fused = |kind: usize| llr.transform(columns(&scores[kind], subset).view());
+        let fused = |kind: usize| llr.fuse_rows(columns(&scores[kind], subset).view());
         let cost = 0.01 * subset.len() as f64;
         Ok(verification_rate([fused(0)?, fused(1)?]) - cost)
     }
@@ -40,7 +40,9 @@ fn recovers_a_planted_subset_that_forward_selection_misses() {
 #[test]
 fn only_a_full_search_crosses_a_dip() {
     let by_size = |subset: &[usize]| Ok::<_, FusionError>([0.5, 0.4, 0.9, 0.9][subset.len() - 1]);
-    let select = |stop, max_size| Sffs { max_size, stop }.select(4, by_size).unwrap().subset;
+    let select = |stop, max_size| {
+        Sffs::default().with_max_size(max_size).with_stop(stop).select(4, by_size).unwrap().subset
+    };
     assert_eq!(select(Stop::NoGain, None), [0]);
     assert_eq!(select(Stop::Full, None), [0, 1, 2]);
     assert_eq!(select(Stop::Full, Some(2)), [0]);

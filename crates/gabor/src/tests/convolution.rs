@@ -56,7 +56,7 @@ fn means(
     for (filter, map) in means.chunks_mut(rows * columns).enumerate() {
         let response = convolver(image, wavelet, filter, first.fract());
         let points = [columns, rows].map(|cells| (cells * cell).div_ceil(step));
-        let moduli = Image::from_fn(points.into(), |x, y| {
+        let moduli = Image::from_fn(Size::new(points[0], points[1]), |x, y| {
             response(first as usize + x * step, first as usize + y * step).norm()
         });
         for y in 0..rows * cell {

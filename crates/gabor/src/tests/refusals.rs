@@ -77,7 +77,7 @@ fn absurd_wavelets() {
 fn absurd_sizes() {
     let plan = |size| MapPlan::new(Wavelet::default(), size).unwrap_err();
     assert_eq!(plan(Size::new(5, 0)), GaborError::Empty);
-    for size in [[usize::MAX; 2], [70_000, 1], [10_000; 2]].map(Size::from) {
+    for size in [[usize::MAX; 2], [70_000, 1], [10_000; 2]].map(|[x, y]| Size::new(x, y)) {
         assert_eq!(plan(size), GaborError::TooLarge { size });
     }
 }

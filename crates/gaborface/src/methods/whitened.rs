@@ -163,7 +163,7 @@ impl Whitened {
         }
         let freedom = (labels.len() - labels.classes()).max(1) as f64;
         let noise_variance = self.noise_floor + self.noise_prior / freedom;
-        let params = WhiteningParams { noise_variance, directions: self.directions };
+        let params = WhiteningParams::new(noise_variance, self.directions);
         Ok(WhitenedModel { centre, whitening: params.fit(descriptors, labels)? })
     }
 

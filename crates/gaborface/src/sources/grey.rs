@@ -29,7 +29,8 @@ impl Source for Grey {
 
     fn worker(&self) -> Worker<'_> {
         self.0.before(|image, out| {
-            out.copy_from_slice(image.raw_parts().0);
+            let rows = out.chunks_exact_mut(image.size().width).zip(image.rows());
+            rows.for_each(|(out, row)| out.copy_from_slice(row));
             Ok(())
         })
     }

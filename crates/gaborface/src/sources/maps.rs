@@ -70,13 +70,13 @@ impl Maps {
         require(tiles && cell.is_multiple_of(2), rule)?;
         let half_cell = cell / 2;
         let gradient = |name, order, channels| -> Result<_> {
-            let params = GradientParams { order, channels, cell: half_cell };
+            let params = GradientParams::new(order, channels, half_cell);
             let plan = GradientPlan::new(params, size).map_err(Error::in_key("filter"))?;
             Ok((name, plan.mirror_channels(), Plan::Gradient(plan)))
         };
         let (name, mirror_channels, plan) = match features.filter {
             Filter::Gabor(wavelet) => {
-                let pooling = Pooling { cell: half_cell, ..Pooling::default() };
+                let pooling = Pooling::default().with_cell(half_cell);
                 let padded = Size::new(size.width + MARGIN * cell, size.height + MARGIN * cell);
                 check_filtering(&wavelet, padded)?;
                 let plan = PoolPlan::new(wavelet, padded, pooling).map_err(Error::recipe)?;

@@ -102,7 +102,7 @@ fn a_portrait_gives_the_crop_that_its_photo_does() {
     let photo = photo.view().map(|level| level / 2 + random.u8(..100));
     let face = Face::from(&photo).with_landmarks(Some(landmarks));
     let best = Recipe::builtin("best").unwrap();
-    let crop = Geometry { size: Size::new(192, 192), eye_distance: 38.0, eye_row: 80.0 };
+    let crop = Geometry::new(Size::new(192, 192), 38.0, 80.0);
     let wide = Recipe { crop, pose: None, ..best.clone() };
     let differing = |recipe: &Recipe, portrait: &Portrait| {
         let (direct, kept) =

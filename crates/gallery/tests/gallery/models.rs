@@ -1,6 +1,6 @@
 //! Which model a gallery takes, and what it keeps for the next.
 
-use gaborface::{Face, Geometry, Landmarks, NamedVector, Recipe};
+use gaborface::{Face, Landmarks, NamedVector, Recipe};
 use gaborface_gallery::{Cause, Enrolled, ModelChoice, Point, Portrait, Refusal, Size};
 use gaborface_synth::CROP_EYES;
 
@@ -62,7 +62,7 @@ fn stored_vectors_serve_a_later_recipe_but_a_wider_crop_is_refused() {
         .unwrap();
     assert_eq!(fixture.best(&detected(9, 1)).0, "Bo");
 
-    let wide = Recipe { crop: Geometry { size: Size::new(160, 160), ..recipe.crop }, ..recipe };
+    let wide = Recipe { crop: recipe.crop.with_size(Size::new(160, 160)), ..recipe };
     let error =
         fixture.gallery.enroll_with(faces(0, 0), ModelChoice::Trained(&wide.untrained().unwrap()));
     assert!(matches!(error.unwrap_err().cause, Cause::CropTooLarge));

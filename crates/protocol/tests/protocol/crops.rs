@@ -70,7 +70,7 @@ fn the_cache_follows_the_file_the_eyes_and_the_geometry() {
     let (hits, first) = cached(&samples, square, &cache);
     assert_eq!(hits, 0);
     assert_eq!(cached(&samples, square, &cache), (3, first.clone()));
-    assert_eq!(cached(&samples, &Geometry { eye_row: 39.0, ..*square }, &cache).0, 0);
+    assert_eq!(cached(&samples, &square.with_eye_row(39.0), &cache).0, 0);
 
     fs::copy(&samples[2].path, &samples[0].path).unwrap();
     samples[1].eyes = samples[1].eyes.map(|eyes| eyes.map(|eye| Point::new(eye.x + 1.0, eye.y)));

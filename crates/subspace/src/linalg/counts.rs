@@ -33,6 +33,8 @@ pub fn count_products(a: MatrixView<'_, u8>, b: MatrixView<'_, i8>) -> Result<Ma
     const BAND: usize = 1024;
     out.as_mut_slice().par_chunks_mut(BAND * b.rows()).enumerate().for_each(|(band, out)| {
         let a = a.slice_rows(band * BAND..a.rows().min((band + 1) * BAND));
+        let copy = a.raw_parts().is_none().then(|| a.to_matrix());
+        let a = copy.as_ref().map_or(a, Matrix::view);
         let (a, b) = (GemmInputA::Unpacked(view(a)), GemmInputB::Unpacked(view(b).transposed()));
         let multiplier = GemmExecutor::<u8, i8, i32>::new();
         multiplier.gemm(out, a, b, GemmOptions::default()).expect("the shapes were checked");
@@ -62,7 +64,7 @@ fn row_products(row: &[u8], b: MatrixView<'_, i8>, out: &mut [i32]) {
 }
 
 fn view<T: Copy>(matrix: MatrixView<'_, T>) -> NdTensorView<'_, T, 2> {
-    let (values, stride) = matrix.raw_parts();
+    let (values, stride) = matrix.raw_parts().expect("lent rows were copied");
     NdTensorView::from_slice_with_strides([matrix.rows(), matrix.cols()], values, [stride, 1])
         .expect("a view covers its shape")
 }

@@ -3,7 +3,7 @@ use faer::linalg::evd::{ComputeEigenvectors, self_adjoint_evd, self_adjoint_evd_
 use faer::{Mat, Par, diag::Diag};
 use gaborface_tensor::{Matrix, MatrixView};
 
-use super::{Cholesky, borrow, inner_products, narrow, product, widen};
+use super::{Cholesky, gather, inner_products, narrow, product, widen};
 use crate::error::check_width;
 use crate::{Result, SubspaceError};
 
@@ -38,7 +38,7 @@ impl Eigen {
         let room =
             self_adjoint_evd_scratch::<f64>(order, ComputeEigenvectors::Yes, threads, settings);
         self_adjoint_evd(
-            borrow(symmetric).transpose(),
+            gather(symmetric, &mut None).transpose(),
             values.as_mut(),
             Some(columns.as_mut()),
             threads,

@@ -23,9 +23,21 @@ pub use rows::{build_by_rows, narrow, widen};
 use faer::{MatMut, MatRef};
 use gaborface_tensor::{Matrix, MatrixView};
 
+/// A matrix of this crate's own, which always lies in one slice.
 fn borrow<T: Copy>(matrix: MatrixView<'_, T>) -> MatRef<'_, T> {
-    let (values, stride) = matrix.raw_parts();
+    let (values, stride) = matrix.raw_parts().expect("a view of a `Matrix`");
     MatRef::from_row_major_slice_with_stride(values, matrix.rows(), matrix.cols(), stride)
+}
+
+/// A caller's matrix. faer needs one slice, so rows that are lent one by one go through `copy`.
+fn gather<'a, T: Copy>(
+    matrix: MatrixView<'a, T>,
+    copy: &'a mut Option<Matrix<T>>,
+) -> MatRef<'a, T> {
+    match matrix.raw_parts() {
+        Some(_) => borrow(matrix),
+        None => borrow(copy.insert(matrix.to_matrix()).view()),
+    }
 }
 
 fn borrow_mut<T: Copy>(matrix: &mut Matrix<T>) -> MatMut<'_, T> {

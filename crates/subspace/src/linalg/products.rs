@@ -3,7 +3,7 @@ use faer::traits::{RealField, math_utils::from_f64};
 use faer::{Accum, MatMut, MatRef, Par};
 use gaborface_tensor::{Matrix, MatrixView, simd};
 
-use super::{borrow, borrow_mut, mirror_lower};
+use super::{borrow_mut, gather, mirror_lower};
 use crate::Result;
 use crate::error::check_width;
 
@@ -112,27 +112,27 @@ fn multiply_by_transpose<T: RealField + Copy + Default>(a: MatRef<'_, T>) -> Mat
 
 /// A B.
 pub fn product(a: MatrixView<'_>, b: MatrixView<'_>) -> Result<Matrix> {
-    multiply(borrow(a), borrow(b))
+    multiply(gather(a, &mut None), gather(b, &mut None))
 }
 
 /// A Bᵀ: the inner product of each row of `a` with each row of `b`.
 pub fn inner_products(a: MatrixView<'_>, b: MatrixView<'_>) -> Result<Matrix> {
-    multiply(borrow(a), borrow(b).transpose())
+    multiply(gather(a, &mut None), gather(b, &mut None).transpose())
 }
 
 /// A Aᵀ: the inner products of all rows.
 pub fn gram(a: MatrixView<'_>) -> Matrix {
-    multiply_by_transpose(borrow(a))
+    multiply_by_transpose(gather(a, &mut None))
 }
 
 /// A Aᵀ in double precision.
 pub fn gram_f64(a: MatrixView<'_, f64>) -> Matrix<f64> {
-    multiply_by_transpose(borrow(a))
+    multiply_by_transpose(gather(a, &mut None))
 }
 
 /// Aᵀ A: the inner products of all columns.
 pub fn scatter(a: MatrixView<'_>) -> Matrix {
-    multiply_by_transpose(borrow(a).transpose())
+    multiply_by_transpose(gather(a, &mut None).transpose())
 }
 
 /// Scales each row to unit length, so that inner products are cosines. Zero rows stay zero.

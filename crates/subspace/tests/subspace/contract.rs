@@ -85,6 +85,6 @@ fn kpca() {
 
 #[test]
 fn whitening() {
-    let params = WhiteningParams { noise_variance: 0.1, directions: 8 };
+    let params = WhiteningParams::new(0.1, 8);
     examine(|samples, labels| params.fit(samples, labels), Whitening::transform);
 }

@@ -24,7 +24,7 @@ fn a_taper_of_ones_changes_nothing_and_a_diagonal_one_lifts_the_rank() {
     let labels = gaborface_tensor::Labels::new((0..60).map(|row| row / 20));
     let value = |row: usize, col: usize| random.f32() + ((row / 20 * (col + 1)) % 3) as f32;
     let samples = gaborface_tensor::Matrix::from_fn(60, 8, value);
-    let params = gaborface_subspace::LdaParams { shrinkage: 0.1, ..Default::default() };
+    let params = gaborface_subspace::LdaParams::default().with_shrinkage(0.1);
     let tapered = |taper: fn(usize, usize) -> f64| {
         params.fit_tapered(samples.view(), &labels, taper).unwrap()
     };
@@ -62,10 +62,10 @@ fn lda_finds_the_largest_generalised_eigenvalue() {
 #[test]
 fn a_prior_adds_directions_and_wiener_weights_scale_them() {
     let (samples, labels) = classes(3, 4, 20, 7);
-    let params = LdaParams { shrinkage: 0.5, between_prior: 0.1, ..LdaParams::default() };
+    let params = LdaParams::default().with_shrinkage(0.5).with_between_prior(0.1);
     let (within, between) = covariances(&samples, &labels);
     let ridge = DMatrix::identity(20, 20) * 0.5 * within.trace() / 20.0;
-    let lda = LdaParams { wiener: true, ..params }.fit(samples.view(), &labels).unwrap();
+    let lda = params.with_wiener(true).fit(samples.view(), &labels).unwrap();
     assert_eq!(lda.ratios().len(), 11);
     let basis = exact(lda.projection().basis());
     let ratios = DVector::from_row_slice(lda.ratios());
@@ -117,7 +117,7 @@ fn a_block_score_is_the_sum_of_the_blocks_correlations() {
 fn whitening_is_the_inverse_root_of_the_shrunk_covariance() {
     for features in [6, 40] {
         let (samples, labels) = classes(4, 4, features, 5);
-        let params = WhiteningParams { noise_variance: 0.05, directions: 100 };
+        let params = WhiteningParams::new(0.05, 100);
         let whitened =
             params.fit(samples.view(), &labels).unwrap().transform(samples.view()).unwrap();
         let shrunk =
@@ -132,7 +132,7 @@ fn whitening_is_the_inverse_root_of_the_shrunk_covariance() {
 fn whitening_changes_nothing_when_there_is_nothing_to_learn() {
     for count in [1, 3] {
         let (samples, labels) = classes(count, 1, 8, 6);
-        let params = WhiteningParams { noise_variance: 0.1, directions: 10 };
+        let params = WhiteningParams::new(0.1, 10);
         let whitening = params.fit(samples.view(), &labels).unwrap();
         assert_eq!(whitening.transform(samples.view()).unwrap(), samples);
     }

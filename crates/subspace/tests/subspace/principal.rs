@@ -84,7 +84,7 @@ fn linear_kernel_pca_is_pca_even_at_zero_eigenvalues() {
     let collinear = Matrix::from_rows([[1.0, 1.0], [2.0, 2.0], [4.0, 4.0]]).unwrap();
     for (samples, rank) in [(collinear, 1), (random(15, 6, 13), 2)] {
         let components = Components::Count(2);
-        let kpca = KpcaParams { kernel: Kernel::Linear, components }.fit(samples.view()).unwrap();
+        let kpca = KpcaParams::new(Kernel::Linear, components).fit(samples.view()).unwrap();
         let pca = PcaParams::new(components).fit(samples.view()).unwrap();
         assert_eq!(kpca.dimensions(), rank);
         let scores = [kpca.transform(samples.view()), pca.transform(samples.view())];
@@ -106,7 +106,7 @@ fn full_kernel_pca_keeps_distances_in_feature_space() {
             }
             _ => (centred.row(i).dot(&centred.row(j)) / scale).powi(3),
         };
-        let model = KpcaParams { kernel, components: Components::All }.fit(samples.view()).unwrap();
+        let model = KpcaParams::new(kernel, Components::All).fit(samples.view()).unwrap();
         let mapped = exact(model.transform(samples.view()).unwrap().view());
         let found = DMatrix::from_fn(14, 14, |i, j| (mapped.row(i) - mapped.row(j)).norm_squared());
         let expected =

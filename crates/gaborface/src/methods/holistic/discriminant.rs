@@ -64,10 +64,10 @@ impl Discriminant {
 
     /// Fits with the first kernel.
     pub(super) fn fit(&self, training: InnerProducts, labels: &Labels) -> Result<KernelProjection> {
-        let kpca = |kernel, count| KpcaParams { kernel, components: Components::Count(count) };
+        let kpca = |kernel, count| KpcaParams::new(kernel, Components::Count(count));
         Ok(match *self {
             Self::Kdcv { ref kernels } => {
-                KdcvParams { kernel: kernels[0] }.fit_inner_products(training, labels)?
+                KdcvParams::new(kernels[0]).fit_inner_products(training, labels)?
             }
             Self::Dcv {} => KdcvParams::LINEAR.fit_inner_products(training, labels)?,
             Self::Kpca { kernel } => {

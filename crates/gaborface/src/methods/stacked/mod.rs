@@ -142,7 +142,7 @@ impl Learner for Stacked {
         };
         let freedom = (filled.labels.len() - filled.labels.classes()) as f64;
         let shrinkage = self.first_layer.shrinkage + self.small_set_shrinkage / freedom;
-        let first_layer = LdaParams { shrinkage, ..self.first_layer };
+        let first_layer = self.first_layer.with_shrinkage(shrinkage);
         let shortfall = (1.0 - real as f32 / LARGE_SET).max(0.0);
         let plain_weight = 1.0 - shortfall * (1.0 - self.small_set_weight);
 
@@ -165,7 +165,7 @@ impl Learner for Stacked {
         let second = match self.taper_for(real) {
             Some(taper) => {
                 let shrinkage = self.second_layer.shrinkage + taper.shrinkage;
-                LdaParams { shrinkage, ..self.second_layer }.fit_tapered(
+                self.second_layer.with_shrinkage(shrinkage).fit_tapered(
                     joined.view(),
                     &filled.labels,
                     taper.between(&places),

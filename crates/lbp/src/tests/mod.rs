@@ -1,5 +1,8 @@
 //! The fast kernels against reference implementations, and faults that other LBP libraries have had.
 
+mod options;
+mod pattern;
+
 use std::f64::consts::TAU;
 
 use gaborface_tensor::simd;
@@ -7,8 +10,14 @@ use gaborface_tensor::simd;
 use crate::mapping::Binner;
 use crate::*;
 
-const MAPPINGS: [Mapping; 4] =
-    [Mapping::Raw, Mapping::Uniform, Mapping::RotationInvariant, Mapping::RotationInvariantUniform];
+const MAPPINGS: [Mapping; 6] = [
+    Mapping::Raw,
+    Mapping::Uniform,
+    Mapping::RotationInvariant,
+    Mapping::RotationInvariantUniform,
+    Mapping::UniformByOnes,
+    Mapping::LeastRotation,
+];
 
 fn circle(points: u32, radius: f32) -> Operator {
     Operator::Circular { points, radius }
@@ -24,7 +33,13 @@ fn noise(width: usize, height: usize, brightest: u8) -> Image<u8> {
 }
 
 /// The code of one pixel, straight from the definition.
-fn reference_code(image: &Image<u8>, operator: Operator, x: usize, y: usize) -> u32 {
+fn reference_code(
+    image: &Image<u8>,
+    operator: Operator,
+    threshold: f64,
+    x: usize,
+    y: usize,
+) -> u32 {
     let Size { width, height } = image.size();
     let at = |x: f64, y: f64| {
         f64::from(image.view().at((x as usize).min(width - 1), (y as usize).min(height - 1)))
@@ -40,7 +55,7 @@ fn reference_code(image: &Image<u8>, operator: Operator, x: usize, y: usize) -> 
         };
         let (left, top) = (column.floor(), row.floor());
         let across = |y| at(left, y) + (column - left) * (at(left + 1.0, y) - at(left, y));
-        across(top) + (row - top) * (across(top + 1.0) - across(top)) >= at(x, y) - 1e-9
+        across(top) + (row - top) * (across(top + 1.0) - across(top)) >= at(x, y) + threshold - 1e-9
     };
     (0..operator.points()).filter(is_set).map(|bit| 1 << bit).sum()
 }
@@ -53,7 +68,7 @@ fn codes_match_the_definition_on_every_path() {
     for image in [noise(37, 53, 255), noise(131, 35, 255), noise(44, 36, 2)] {
         for operator in operators.into_iter().chain([Operator::Square]) {
             let expected =
-                Image::from_fn(image.size(), |x, y| reference_code(&image, operator, x, y));
+                Image::from_fn(image.size(), |x, y| reference_code(&image, operator, 0.0, x, y));
             let mut plan = plan(operator, image.size());
             for (name, arch) in simd::available() {
                 plan.arch = arch;
@@ -125,13 +140,24 @@ fn mappings_match_their_definitions() {
         codes.extend(uniform.iter().copied().chain((0..500).map(|_| rng.u32(..=all))));
 
         for mapping in MAPPINGS {
-            let Ok(binner) = Binner::new(mapping, points) else { continue };
+            let binner = match Binner::new(mapping, points) {
+                Ok(binner) => binner,
+                Err(_) if mapping == Mapping::RotationInvariant => continue,
+                Err(_) => Binner::without_table(mapping, points),
+            };
             let mut bins = codes.clone();
             binner.apply(&mut bins);
             for (&code, bin) in codes.iter().zip(bins) {
                 let rank = uniform.binary_search(&code);
                 let expected = match mapping {
                     Mapping::Raw => code,
+                    Mapping::LeastRotation => least(code),
+                    Mapping::UniformByOnes => {
+                        let turns = (0..points).find(|&by| turn(least(code), by) == code).unwrap();
+                        let bin =
+                            code.count_ones().checked_sub(1).map(|row| 1 + row * points + turns);
+                        rank.map_or(uniform.len() as u32, |_| bin.unwrap_or(0))
+                    }
                     Mapping::Uniform => rank.unwrap_or(uniform.len()) as u32,
                     Mapping::RotationInvariant => {
                         classes.binary_search(&least(code)).unwrap() as u32
@@ -149,7 +175,7 @@ fn mappings_match_their_definitions() {
 #[test]
 fn histograms_count_every_pixel_in_its_cell() {
     let image = noise(37, 53, 255);
-    for (mapping, bins) in MAPPINGS.into_iter().zip([256, 59, 36, 10]) {
+    for (mapping, bins) in MAPPINGS.into_iter().zip([256, 59, 36, 10, 59, 256]) {
         for cell in [Size::new(8, 8), Size::new(1, 20), Size::new(usize::MAX, 100)] {
             let params = LbpParams { mapping, cell, ..LbpParams::default() };
             let mut plan = LbpPlan::new(params, image.size()).unwrap();
