@@ -13,10 +13,11 @@ use gaborface_io::{Photos, read_rgb, to_grey};
 use gaborface_photos::Finder;
 use gaborface_protocol::{People, Reporter, portraits};
 use gaborface_synth::Degradation;
+use gaborface_terminal::Bar;
 use rayon::prelude::*;
 
 use crate::folders::{finder, under_data, work_folder};
-use crate::progress::{Line, tell};
+use crate::progress::{shown_on, tell};
 
 /// The kinds that the detector is run on. `yaleb` is its subsets 1 and 2 there.
 pub const KINDS: [&str; 7] = ["lfw-test", "cfp", "gatech", "essex", "fgnet", "orl", "yaleb"];
@@ -92,8 +93,8 @@ impl Kinds {
 
     /// The central face of each photo that has one.
     pub fn locate(&self, name: &str, samples: Vec<Sample>) -> Result<Vec<Located>> {
-        let (line, count) = (Line::new(name), samples.len());
-        let show = |progress| line.show(progress);
+        let (bar, count) = (Bar::titled(name), samples.len());
+        let show = shown_on(&bar);
         let (cache, reporter) = (Some(self.cache.as_path()), Reporter(Some(&show)));
         let (found, _) = portraits::load(&samples, &self.finder, &Geometry::TALL, cache, reporter)?;
         let located = |(sample, found): (Sample, Result<portraits::Located, _>)| {

@@ -1,15 +1,21 @@
 //! What every protocol's command does: check, run each recipe, make each study, and write.
 
+use std::mem::replace;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, anyhow, ensure};
-use gaborface_protocol::{Error, Images, Lineup, Options, Protocol, Recogniser, command_line};
+use gaborface::Progress;
+use gaborface_protocol::{
+    Error, Images, Lineup, Options, Protocol, Recogniser, TRIALS, command_line,
+};
+use gaborface_terminal::Bar;
 
 use crate::cli::{Peer, RunOptions};
 use crate::peers::dlib::Dlib;
 use crate::peers::opencv::OpenCv;
-use crate::progress::{Line, tell};
+use crate::progress::tell;
 use crate::recipes;
 
 /// Whether recipes given by name choose their kernel on held-out training people.
@@ -32,14 +38,22 @@ pub fn run(
     let with_faces = options.with_faces || matches!(protocol.images, Images::InMemory(_));
     let command = command_line("cargo xtask", std::env::args_os());
     let keep = Options { out: Some(out.into()), with_faces, command };
-    let present = Mutex::new(None);
-    let show = |name: &str, step| {
+    let (bar, present) = (Bar::default(), Mutex::new(String::new()));
+    let show = |name: &str, Progress { stage, done, total }| {
         let mut present = present.lock().unwrap_or_else(PoisonError::into_inner);
-        present.take_if(|line: &mut Line| line.name != name);
-        present.get_or_insert_with(|| Line::new(name)).show(step)
+        if replace(&mut *present, name.into()) != name {
+            bar.set_title(name);
+        }
+        match stage {
+            TRIALS if total > 1 => {
+                bar.set_title(format_args!("{name}, trial {}/{total}", done + 1))
+            }
+            _ => bar.show(stage, done, total),
+        }
+        ControlFlow::Continue(())
     };
     let results = lineup.run(protocol, keep, &show).map_err(advise)?;
-    drop(present);
+    bar.clear();
     tell(format!("Wrote report.html, results.json, figures and scores in {}\n", out.display()));
     Ok(if options.json { format!("{:#}\n", results.to_json()) } else { results.to_text() })
 }

@@ -7,10 +7,10 @@ use anyhow::Result;
 use gaborface::{Model, Recipe, TrainOptions};
 use gaborface_protocol::{Galleries, GalleryTrial, Named, People};
 use gaborface_report::{Cell, Table};
+use gaborface_terminal::Bar;
 use serde_json::{Value, json};
 
 use crate::kinds::{self, CONDITIONS, Half, KINDS, Kinds, as_they_are, key, labelled};
-use crate::progress::Line;
 
 const PEOPLE: [usize; 4] = [1, 2, 10, 50];
 const PHOTOS_EACH: [usize; 3] = [1, 3, 8];
@@ -101,8 +101,8 @@ pub fn measure(options: &Options) -> Result<String> {
             sheet.add_galleries([&model, "all kinds"], &trials, &PEOPLE[..3], (rate, 4))?;
         }
     }
-    // The last is no set of crops, but is what a mistaken --aligned would be given.
-    for kind in ["orl", "yaleb", "essex", "gatech"].into_iter().filter(|_| wants(Part::Aligned)) {
+    // The last has a shared backdrop, and is what a mistaken --aligned would be given.
+    for kind in ["orl", "yaleb", "essex"].into_iter().filter(|_| wants(Part::Aligned)) {
         sheet.add("--aligned", kind, &kinds.whole(kind)?, None)?;
     }
     for (kind, people) in sets.iter().filter(|_| wants(Part::Learn)) {
@@ -188,9 +188,9 @@ impl<'a> Sheet<'a> {
         sizes: &[usize],
         (rate, fewer): (f64, usize),
     ) -> Result<()> {
-        let line = Line::new(&format!("{model}, {faces}"));
+        let bar = Bar::titled(format_args!("{model}, {faces}"));
         for (done, photos_each) in PHOTOS_EACH.into_iter().enumerate() {
-            line.step("galleries", done, PHOTOS_EACH.len());
+            bar.show("galleries", done, PHOTOS_EACH.len());
             let mut cells = [None; PEOPLE.len()];
             for &people in sizes {
                 let draws = usize::from(self.options.draws).div_ceil(fewer * people.div_ceil(15));

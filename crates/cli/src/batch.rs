@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gaborface::{Progress, Size};
+use gaborface::Size;
 use gaborface_gallery::normalised_name;
 use gaborface_io::{Entry, Photos, legible, lookalike_labels};
 use gaborface_photos::usual_crop_size;
@@ -72,7 +72,7 @@ pub fn process<'a, T: Send>(
     console: &Console,
     work: impl Fn(&Entry) -> Result<T> + Sync,
 ) -> impl Iterator<Item = Vec<(&'a Entry, T)>> {
-    console.bar().show(Progress { stage: "photos", done: 0, total: entries.len() });
+    console.bar().show("photos", 0, entries.len());
     entries.chunks(BATCH).map(move |batch| {
         let outcomes: Vec<_> =
             batch.par_iter().map(&work).inspect(|_| console.bar().step()).collect();

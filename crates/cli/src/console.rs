@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use anyhow::Result;
-use gaborface::Progress;
 use gaborface_io::legible;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+pub use gaborface_terminal::one_line;
+use gaborface_terminal::{Bar, escaped};
 use serde_json::{Value, json};
 
 const DIFFERENT: u8 = 1;
@@ -22,48 +22,9 @@ pub struct Console {
     bar: Bar,
 }
 
-/// One line of progress, shown only on a terminal.
-#[derive(Clone)]
-pub struct Bar(ProgressBar);
-
-impl Bar {
-    pub fn show(&self, Progress { stage, done, total }: Progress) {
-        self.show_as(stage, done, total);
-    }
-
-    pub fn show_as(&self, stage: &str, done: usize, total: usize) {
-        let stage = one_line(stage);
-        if self.0.message() != stage {
-            let layout = match total {
-                1 => "{msg}…",
-                _ => "{msg} [{bar:30}] {pos}/{len}, {eta} left",
-            };
-            let style = ProgressStyle::with_template(layout).expect("the layouts are valid");
-            if self.0.message().is_empty() {
-                self.0.set_draw_target(ProgressDrawTarget::stderr());
-            }
-            self.0.set_style(style.progress_chars("=> "));
-            self.0.set_message(stage);
-            self.0.set_length(total as u64);
-            self.0.reset();
-        }
-        self.0.set_position(done as u64);
-    }
-
-    pub fn step(&self) {
-        self.0.inc(1);
-    }
-
-    /// Writes a line above the bar.
-    pub fn tell(&self, text: &str) {
-        // If standard error is closed, there is nowhere to say so.
-        self.0.suspend(|| writeln!(io::stderr(), "{text}")).ok();
-    }
-}
-
 impl Console {
     pub fn new(json: bool, command_line: String) -> Self {
-        Self { command_line, json, status: AtomicU8::new(0), bar: Bar(ProgressBar::hidden()) }
+        Self { command_line, json, status: AtomicU8::new(0), bar: Bar::default() }
     }
 
     pub fn bar(&self) -> &Bar {
@@ -91,11 +52,11 @@ impl Console {
         // JSON allows the control codes from DEL upward to stand as they are.
         let as_json = |code| format!("\\u{:04x}", u32::from(code));
         let line = if self.json { escaped(object, as_json) } else { text };
-        Ok(self.bar.0.suspend(|| writeln!(io::stdout(), "{line}"))?)
+        Ok(self.bar.suspend(|| writeln!(io::stdout(), "{line}"))?)
     }
 
     pub fn note(&self, text: impl Display) {
-        self.bar.tell(&one_line(text));
+        self.bar.tell(one_line(text));
     }
 
     pub fn warn(&self, text: impl Display) {
@@ -124,13 +85,13 @@ impl Console {
         if let Err(error) = unless_pipe_is_closed(outcome) {
             self.error(&lines(format_args!("{error:#}")));
         }
-        self.bar.0.finish_and_clear();
+        self.bar.clear();
         self.status.into_inner()
     }
 
     fn error(&self, text: &str) {
         self.status.store(FAILED, Ordering::Relaxed);
-        self.bar.tell(&format!("error: {text}"));
+        self.bar.tell(format_args!("error: {text}"));
     }
 }
 
@@ -143,21 +104,8 @@ pub fn unless_pipe_is_closed(outcome: Result<()>) -> Result<()> {
     }
 }
 
-/// Names may hold control codes, which a terminal would obey and a script would split on.
-pub fn one_line(text: impl Display) -> String {
-    escaped(text, |code| code.escape_debug().to_string())
-}
-
 fn lines(text: impl Display) -> String {
     text.to_string().trim_end().split('\n').map(one_line).collect::<Vec<_>>().join("\n")
-}
-
-fn escaped(text: impl Display, spell: impl Fn(char) -> String) -> String {
-    let mut plain = String::new();
-    for letter in text.to_string().chars() {
-        if letter.is_control() { plain += &spell(letter) } else { plain.push(letter) }
-    }
-    plain
 }
 
 /// `1 photo`, `2 photos`, `2 people`.

@@ -26,12 +26,12 @@ pub fn watcher(path: &Path, console: &Console) -> impl Fn(Progress) -> ControlFl
     move |progress| {
         if progress.stage == WAITING {
             said.call_once(|| {
-                bar.tell(&format!(
+                bar.tell(format_args!(
                     "waiting for another process that is using {name}; Ctrl-C stops"
                 ));
             });
         } else {
-            bar.show(progress);
+            bar.show(progress.stage, progress.done, progress.total);
             interrupt::postpone();
         }
         if interrupt::is_pending() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

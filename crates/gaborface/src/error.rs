@@ -207,6 +207,12 @@ pub enum Refusal {
         "a {0} image is too small to show a face; use one of at least {SHORTEST_SIDE} pixels a side"
     )]
     TooSmall(Size),
+    /// What was given as a ready-made crop is a whole photo.
+    #[error(
+        "a {0} image is too wide to be a face crop, and would be matched by its backdrop; leave out \
+         --aligned, or crop it to the face"
+    )]
+    NotACrop(Size),
     /// The crop shows nothing.
     #[error("the face {0}")]
     Face(#[from] FaceProblem),

@@ -16,6 +16,10 @@ const FRAME: Geometry = Geometry::new(Size::new(180, 220), 64.0, 96.0);
 /// A ready-made crop is kept as it is, up to this size.
 const LARGEST_CROP: Size = Size::new(192, 240);
 
+/// Faces are taller than wide, so a landscape image any wider than this is a whole photo. Used whole,
+/// it would be matched by its backdrop.
+const WIDEST_LANDSCAPE: usize = 128;
+
 /// Colour is kept with this many pixels along the shorter side.
 const COLOUR_SIDE: usize = 48;
 
@@ -51,7 +55,7 @@ impl Portrait {
     }
 
     /// Cuts out `face` with its colour, landmarks and vectors. A blank face is refused, and so is a
-    /// crop under 16 pixels a side.
+    /// crop that is under 16 pixels a side or has the shape of a landscape photo.
     pub fn of(face: Face<'_>) -> Result<Self, Refusal> {
         Self::covering(face, &FRAME)
     }
@@ -142,6 +146,9 @@ fn cut_out<T: Pixel>(
         if width.min(height) < SHORTEST_SIDE {
             return Err(Refusal::TooSmall(photo.size()));
         }
+        if width > WIDEST_LANDSCAPE && is_landscape(photo.size()) && !is_landscape(crop.size) {
+            return Err(Refusal::NotACrop(photo.size()));
+        }
         let width = width.min(LARGEST_CROP.width.max(crop.size.width));
         let height = height.min(LARGEST_CROP.height.max(crop.size.height));
         return Ok((resize(photo, Size::new(width, height))?, None));
@@ -157,6 +164,10 @@ fn cut_out<T: Pixel>(
     let ((left, width), (top, height)) = (span(|corner| corner.x), span(|corner| corner.y));
     let window = Similarity::new(scale, 0.0, Point::new(-left, -top))?;
     Ok((warp(photo, &window, Size::new(width, height))?, Some(window)))
+}
+
+fn is_landscape(size: Size) -> bool {
+    4 * size.width >= 5 * size.height
 }
 
 /// Where the corners of `crop` lie in an image with these `eyes`.

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gaborface::{Kind, Model, Recipe, TrainOptions};
+use gaborface_terminal::Bar;
 
 use crate::kinds::{self, Kinds};
-use crate::progress::Line;
+use crate::progress::shown_on;
 use training::Sets;
 
 /// Yale B's images end at the brows and cheeks, as few photos do. Holding them to the rate itself
@@ -39,17 +40,17 @@ pub fn build(options: &Options) -> Result<String> {
     let cfp = options.cfp.clone().unwrap_or_else(|| kinds.data.join("cfp-dataset"));
     let Sets { training, sources, tuning } = Sets::gather(&kinds, &lfw, &cfp)?;
 
-    let (recipe, line) = (Recipe::builtin("best")?, Line::new("general"));
+    let (recipe, bar) = (Recipe::builtin("best")?, Bar::titled("general"));
     recipe.check_memory(&training.labels)?;
-    let show = |progress| line.show(progress);
+    let show = shown_on(&bar);
     let watched = TrainOptions { calibrate: false, progress: Some(&show) };
     let model = recipe.train_with(&training.portraits, &training.labels, watched)?;
-    line.step("cohort", 0, 1);
+    bar.show("cohort", 0, 1);
     let templates = &model.templates(&training.portraits)?;
     let model = model.with_synthetic_cohort(templates, &training.labels)?;
     drop(training);
 
-    line.step("thresholds", 0, 1);
+    bar.show("thresholds", 0, 1);
     let templates = tuning.iter().map(|(_, people)| model.templates(&people.portraits));
     let templates = templates.collect::<Result<Vec<_>, _>>()?;
     let without = |left_out: &str| -> Result<Model> {

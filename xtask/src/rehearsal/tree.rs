@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ParallelProgressIterator, ProgressFinish, ProgressStyle};
+use gaborface_terminal::Bar;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -57,9 +57,9 @@ impl Tree {
         let marker: Vec<_> = [DISCLAIMER].into_iter().chain(paths).collect();
         uninterrupted(|| put(&folder.join(MARKER), marker.join("\n").as_bytes()))?;
 
-        let style = ProgressStyle::with_template("rendering {wide_bar} {pos}/{len}, {eta} left")?;
-        let files =
-            self.files.par_iter().progress_with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = Bar::default();
+        bar.show("rendering", 0, self.files.len());
+        let files = self.files.par_iter().inspect(|_| bar.step());
         files.try_for_each(|(path, content)| put(&folder.join(path), &content()?))
     }
 }

@@ -103,7 +103,7 @@ impl Args {
         let faces =
             batch::process(&entries, console, find).flatten().map(|(_, face)| face).collect();
         let samples = entries.iter().cloned().flat_map(Sample::try_from).collect();
-        console.bar().show(Progress { stage: "looking for copies", done: 0, total: 1 });
+        console.bar().show("looking for copies", 0, 1);
         let mut protocol = benchmark.protocol(samples, faces)?;
         for ((name, file), vectors) in self.vectors.iter().zip(vectors) {
             protocol.add_vectors(name, &vectors).with_context(|| legible(file))?;
@@ -112,7 +112,7 @@ impl Args {
         let (out, command) = (Some(self.out.clone()), console.command_line.clone());
         let show = |name: &str, step: Progress| {
             if step.stage == TRIALS {
-                console.bar().show_as(name, step.done, step.total);
+                console.bar().show(name, step.done, step.total);
             }
             ControlFlow::Continue(())
         };

@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use gaborface::{Error, Labels, Note, Recipe, SearchParams, Verdict, normalised_name};
+use gaborface::{Error, Labels, Note, Progress, Recipe, SearchParams, Verdict, normalised_name};
 use gaborface_general::Training;
 use gaborface_io::interrupt::uninterrupted;
 use gaborface_io::{Entry, legible};
@@ -64,8 +64,8 @@ impl Args {
         let sizes = faces.iter().map(|face| face.crop_size());
         batch::warn_of_odd_sizes(entries.iter().copied().zip(sizes), console);
 
-        let progress = |progress| {
-            console.bar().show(progress);
+        let progress = |Progress { stage, done, total }| {
+            console.bar().show(stage, done, total);
             ControlFlow::Continue(())
         };
         let portraits = faces.iter().map(|face| &face.portrait);

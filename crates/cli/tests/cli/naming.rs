@@ -94,6 +94,19 @@ fn eyes_from_a_list_need_no_detector() {
 }
 
 #[test]
+fn a_landscape_photo_is_no_crop() {
+    let sandbox = Sandbox::with_gallery(2, 1);
+    let face = picture(0, 0);
+    let (width, height) = (face.size().width, face.size().height);
+    let pixel = |x, y| face.view().at(x % width, y % height);
+    sandbox.save("room.pgm", &gaborface::Image::from_fn(gaborface::Size::new(320, 240), pixel));
+    for command in ["identify g.db", "enroll g.db --name Ada", "verify people/p0/0.pgm"] {
+        let run = sandbox.run(&format!("{command} room.pgm --aligned"));
+        run.expect(2).says(&["room.pgm: a 320×240 image", "leave out --aligned"]);
+    }
+}
+
+#[test]
 fn a_photo_saved_again_is_not_enrolled_again() {
     let sandbox = Sandbox::with_gallery(2, 1);
     let (before, colour) = (sandbox.read("g.db"), picture(0, 0).view().map(|grey| [grey; 3]));
