@@ -15,7 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
@@ -55,6 +55,24 @@ impl<E: From<WriteError>> AtomicFile<E> {
     pub fn create(path: impl AsRef<Path>) -> Result<Self, E> {
         let (destination, temporary) = beside(path.as_ref(), NamedTempFile::new_in)?;
         Ok(Self { destination, temporary: BufWriter::new(temporary), error: PhantomData })
+    }
+
+    /// Opens the file to those who may use the file of `original`: it takes that one's owner and
+    /// permissions, as far as this user and the file system allow. Its owner can still write it.
+    pub fn share_like(&self, original: &Metadata) {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+            let file = self.temporary.get_ref().as_file();
+            let mode = PermissionsExt::from_mode(original.mode() & 0o666 | 0o600);
+            // Anyone may pass a file to a group of theirs, but only root to another owner.
+            fchown(file, None, Some(original.gid())).ok();
+            file.set_permissions(mode).ok();
+            fchown(file, Some(original.uid()), None).ok();
+        }
+        // Elsewhere a file inherits its folder's permissions.
+        #[cfg(not(unix))]
+        let _ = original;
     }
 
     /// Puts the file on the disk under its final name.

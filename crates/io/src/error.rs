@@ -36,16 +36,26 @@ pub enum Cause {
     Empty,
     /// The content is no image of a known format.
     #[error(
-        "not a JPEG, PNG, TIFF, BMP, GIF, WebP or PNM image; if it is another kind, convert it \
+        "not a JPEG, HEIC, PNG, TIFF, BMP, GIF, WebP or PNM image; if it is another kind, convert it \
          with `magick IN OUT.png`"
     )]
     NotAnImage,
-    /// The image is HEIC or AVIF.
+    /// The image is AVIF, or HEIC in a build without the feature `heic`.
     #[error(
-        "HEIC and AVIF images cannot be read; convert it with `heif-convert IN OUT.jpg`, or on a \
-         Mac with `sips -s format jpeg IN --out OUT.jpg`"
+        "{} images cannot be read; convert it with `heif-convert IN OUT.jpg`, or on a Mac with \
+         `sips -s format jpeg IN --out OUT.jpg`",
+        if cfg!(feature = "heic") { "AVIF" } else { "HEIC and AVIF" }
     )]
     Heic,
+    /// The image is a PNG as Xcode rewrites it for an app.
+    #[error(
+        "Apple's CgBI variant of PNG is not supported; convert it on a Mac with `sips -s format png \
+         IN --out OUT.png`"
+    )]
+    ApplePng,
+    /// A sidecar was given with no photo.
+    #[error("this is a sidecar; name its photo, or the folder")]
+    Sidecar,
     /// The file is a camera's RAW data.
     #[error(
         "a camera's RAW file cannot be read; export a JPEG from your photo editor, or convert it \
@@ -111,6 +121,9 @@ pub enum Cause {
     /// A folder or a list yields no photo.
     #[error("holds no photos; give image files, a folder of them or a list of them")]
     NoPhotos,
+    /// People's names were wanted from a list whose header has no column for them.
+    #[error("no heading in its header says which column holds the names; call that column `label`")]
+    NoLabelColumn,
     /// A folder may be one person's, or may hold one subfolder for each person.
     #[error(
         "it is not clear whether this folder is one person or its subfolders are people; give the \

@@ -1,7 +1,7 @@
 //! Photos, folders and lists as labelled grey images, and the few files that gaborface writes.
 //!
-//! - A format is told by its content, never by its extension: JPEG, PNG, TIFF, BMP, GIF, WebP and
-//!   PNM, each also inside bzip2.
+//! - A format is told by its content, never by its extension: JPEG, HEIC, PNG, TIFF, BMP, GIF,
+//!   WebP and PNM, each also inside bzip2.
 //! - Grey is Rec. 601 luma, Y = 0.299 R + 0.587 G + 0.114 B, as in JPEG, OpenCV and Pillow. Alpha
 //!   and colour profiles are ignored, and 16-bit values are scaled to 8 bits.
 //! - Images are turned upright by their EXIF orientation. Coordinates, the eyes in a list among
@@ -31,10 +31,11 @@ mod write;
 
 pub use annotated::{AnnotatedCopy, AnnotatedFolder, has_annotated_name};
 pub use decode::{
-    ImageFile, MAX_PIXELS, Reduced, Rgb, read_grey, read_rgb, silence_decoder_panics, to_grey,
+    ImageFile, MAX_PIXELS, Orientation, Reduced, Rgb, read_grey, read_rgb, silence_decoder_panics,
+    to_grey,
 };
 pub use error::{Cause, Error};
-pub use names::legible;
+pub use names::{legible, namesakes};
 pub use npy::NpyWriter;
 pub use photos::{Entry, PhotoRole, Photos, is_photo, lookalike_labels, parse_list, read_roles};
 pub use text::read_text;

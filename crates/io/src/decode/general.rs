@@ -3,7 +3,6 @@
 use std::io::Cursor;
 
 use gaborface_tensor::Image;
-use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
 use super::colour::{Colour, collect};
@@ -13,21 +12,34 @@ use crate::Cause;
 /// What a decoder may take for tables and metadata, beyond its pixel buffers.
 const WORKING_BYTES: u64 = 64 << 20;
 
+fn open(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, Cause> {
+    ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(|error| {
+        // To the decoder, the first chunk of Apple's variant is damage.
+        if format == ImageFormat::Png && bytes.get(12..16) == Some(b"CgBI") {
+            return Cause::ApplePng;
+        }
+        error.into()
+    })
+}
+
+pub(super) fn xmp(bytes: &[u8], format: ImageFormat) -> Result<Option<Vec<u8>>, Cause> {
+    Ok(open(bytes, format)?.xmp_metadata()?)
+}
+
 pub(super) fn header(bytes: &[u8], format: ImageFormat) -> Result<Header, Cause> {
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    let mut decoder = open(bytes, format)?;
     let size = checked_size(decoder.dimensions())?;
     let orientation = match format {
         // The decoder sees no EXIF after a PNG's pixels, where ImageMagick puts it.
         ImageFormat::Png => orient::of_file(bytes),
         ImageFormat::WebP => decoder.exif_metadata()?.and_then(orient::of_exif),
-        _ => decoder.orientation().ok(),
+        _ => None,
     };
-    let orientation = orientation.unwrap_or(Orientation::NoTransforms);
-    Ok(Header { codec: Codec::General(format), size, orientation })
+    Ok(Header { codec: Codec::General(format), size, orientation: orientation.unwrap_or_default() })
 }
 
 pub(super) fn decode<P: Colour>(bytes: &[u8], format: ImageFormat) -> Result<Image<P>, Cause> {
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    let mut decoder = open(bytes, format)?;
     let size = checked_size(decoder.dimensions())?;
     let mut limits = Limits::default();
     limits.max_alloc = Some(3 * decoder.total_bytes() + WORKING_BYTES);

@@ -2,7 +2,6 @@
 //! luma alone nor a reduced inverse DCT.
 
 use gaborface_tensor::{Image, Size};
-use image::metadata::Orientation;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -25,14 +24,27 @@ fn open(bytes: &[u8]) -> Result<Decoder<'_>, Cause> {
     Ok(decoder)
 }
 
+/// The packet, and then whatever did not fit its segment.
+pub(super) fn xmp(bytes: &[u8]) -> Result<Vec<Vec<u8>>, Cause> {
+    let info = open(bytes)?.info().unwrap_or_default();
+    Ok(info.xmp_data.into_iter().chain(info.extended_xmp).collect())
+}
+
 pub(super) fn header(bytes: &[u8]) -> Result<Header, Cause> {
     let decoder = open(bytes)?;
     let (width, height) = decoder.dimensions().unwrap_or_default();
+    if height == 0 {
+        return Err(Cause::Unsupported("a JPEG that gives its height after its pixels".into()));
+    }
+    // The decoder gives the bits of a sample under this name.
+    if let Some(bits @ 9..) = decoder.info().map(|info| info.pixel_density) {
+        return Err(Cause::Unsupported(format!("a JPEG of {bits} bits")));
+    }
     let orientation = decoder.exif().and_then(|_| orient::of_file(bytes));
     Ok(Header {
         codec: Codec::Jpeg,
         size: checked_size((width as u32, height as u32))?,
-        orientation: orientation.unwrap_or(Orientation::NoTransforms),
+        orientation: orientation.unwrap_or_default(),
     })
 }
 
@@ -76,7 +88,8 @@ fn read_pixels<P: Colour>(mut decoder: Decoder<'_>) -> Result<Image<P>, Cause> {
 }
 
 /// A file of one scan, closed at the first marker after its blocks. Samsung's panoramas have a
-/// trailer in place of the end marker, which the strict decoder insists on.
+/// trailer in place of the end marker, which the strict decoder insists on. Its count of finished
+/// rows is no substitute: it looks for a restart marker before it gives the last of them.
 fn with_end_marker(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut decoder =
         open(bytes).ok().filter(|one| one.buffers_all_coefficients() == Some(false))?;

@@ -6,7 +6,7 @@ use bzip2::read::MultiBzDecoder;
 use image::ImageFormat;
 use infer::archive::is_bz2;
 
-use super::format::{SIGNATURE_BYTES, identify, identify_among_others};
+use super::format::{Format, SIGNATURE_BYTES, identify, identify_among_others};
 use super::{Header, MAX_PIXELS, tiff};
 use crate::Cause;
 
@@ -25,7 +25,7 @@ pub(super) fn load(mut source: impl Read + Seek) -> Result<Vec<u8>, Cause> {
 }
 
 /// The format that `source` starts like, inside bzip2 if need be.
-pub(crate) fn sniff(mut source: impl Read) -> Result<ImageFormat, Cause> {
+pub(crate) fn sniff(mut source: impl Read) -> Result<Format, Cause> {
     let signature = start(&mut source, SIGNATURE_BYTES).map_err(Cause::Read)?;
     if !is_bz2(&signature) {
         return identify_among_others(&signature);
@@ -40,7 +40,7 @@ fn load_rest(mut bytes: Vec<u8>, mut source: impl Read + Seek) -> Result<Vec<u8>
     source.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(Cause::Read)?;
     if bytes.len() as u64 >= HEAD_BYTES {
         check_head(&bytes)?;
-        if format == ImageFormat::Tiff {
+        if format == Format::Common(ImageFormat::Tiff) {
             source.rewind().map_err(Cause::Read)?;
             tiff::header(BufReader::new(&mut source))?;
             source.seek(SeekFrom::Start(bytes.len() as u64)).map_err(Cause::Read)?;

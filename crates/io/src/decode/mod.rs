@@ -3,6 +3,8 @@
 mod colour;
 mod format;
 mod general;
+#[cfg(feature = "heic")]
+mod heic;
 mod jpeg;
 mod load;
 mod orient;
@@ -16,12 +18,12 @@ use std::path::{Path, PathBuf};
 
 use gaborface_tensor::{Image, ImageView, Point, Size};
 use image::ImageFormat;
-use image::metadata::Orientation;
 
 use self::colour::Colour;
 pub use self::colour::Rgb;
+pub(crate) use self::format::Format;
 pub(crate) use self::load::{sniff, start};
-use self::orient::Turn;
+pub use self::orient::Orientation;
 use self::panics::contained;
 pub use self::panics::silence_decoder_panics;
 use crate::annotated::{has_annotated_name, is_annotated};
@@ -77,10 +79,11 @@ impl ImageFile {
         contained(read).map_err(|cause| refusal(cause, path))
     }
 
-    /// Ignores the EXIF orientation, as the annotations of face databases do.
+    /// Ignores the EXIF orientation, as the annotations of face databases do. A HEIC image, whose
+    /// container turns it, stays upright.
     #[must_use]
     pub fn as_stored(mut self) -> Self {
-        self.header.orientation = Orientation::NoTransforms;
+        self.header.orientation = Orientation::default();
         self
     }
 
@@ -91,7 +94,26 @@ impl ImageFile {
 
     /// The size that [`grey`](Self::grey) and [`rgb`](Self::rgb) will give.
     pub fn size(&self) -> Size {
-        Turn::from(self.header.orientation).size(self.header.size)
+        self.header.turn_after_decoding().size(self.header.size)
+    }
+
+    /// How the stored pixels are turned to give that image.
+    pub fn orientation(&self) -> Orientation {
+        self.header.orientation
+    }
+
+    /// The XMP packets in the file, unparsed: none, one, or a JPEG's main and extended ones.
+    pub fn xmp_packets(&self) -> Result<Vec<Vec<u8>>, Error> {
+        let packets = contained(|| match self.header.codec {
+            Codec::Jpeg => jpeg::xmp(&self.bytes),
+            #[cfg(feature = "heic")]
+            Codec::Heic => heic::xmp(&self.bytes).map(Vec::from_iter),
+            Codec::PaletteTiff | Codec::Tiff | Codec::General(ImageFormat::Tiff) => {
+                tiff::xmp(&self.bytes).map(Vec::from_iter)
+            }
+            Codec::General(format) => general::xmp(&self.bytes, format).map(Vec::from_iter),
+        });
+        packets.map_err(|cause| cause.at(&self.path))
     }
 
     /// Whether it is a JPEG, whose grey is stored apart from its colour. For any other format,
@@ -128,12 +150,14 @@ impl ImageFile {
         let whole = |image| (image, 1);
         let stored = contained(|| match self.header.codec {
             Codec::Jpeg => jpeg::decode(&self.bytes, most),
+            #[cfg(feature = "heic")]
+            Codec::Heic => heic::decode(&self.bytes, self.header.size).map(whole),
             Codec::PaletteTiff => palette::decode(&self.bytes).map(whole),
             Codec::Tiff => tiff::decode(&self.bytes, self.header.size).map(whole),
             Codec::General(format) => general::decode(&self.bytes, format).map(whole),
         });
         let (stored, factor) = stored.map_err(|cause| refusal(cause, &self.path))?;
-        let turn = Turn::from(self.header.orientation);
+        let turn = self.header.turn_after_decoding();
         let origin = turn.origin_of_reduced(self.size(), factor);
         Ok(Reduced { image: turn.apply(stored), factor, origin })
     }
@@ -173,6 +197,8 @@ impl<P> Reduced<P> {
 #[derive(Debug, Clone, Copy)]
 enum Codec {
     Jpeg,
+    #[cfg(feature = "heic")]
+    Heic,
     PaletteTiff,
     Tiff,
     General(ImageFormat),
@@ -181,7 +207,7 @@ enum Codec {
 #[derive(Debug, Clone, Copy)]
 struct Header {
     codec: Codec,
-    /// As stored.
+    /// As the decoder gives it.
     size: Size,
     orientation: Orientation,
 }
@@ -189,10 +215,19 @@ struct Header {
 impl Header {
     fn read(bytes: &[u8]) -> Result<Self, Cause> {
         match format::identify(bytes)? {
-            ImageFormat::Jpeg => jpeg::header(bytes),
-            ImageFormat::Tiff if palette::is_palette(bytes) => palette::header(bytes),
-            ImageFormat::Tiff => tiff::header(Cursor::new(bytes)),
-            format => general::header(bytes, format),
+            #[cfg(feature = "heic")]
+            Format::Heic => heic::header(bytes),
+            Format::Common(ImageFormat::Jpeg) => jpeg::header(bytes),
+            Format::Common(ImageFormat::Tiff) => tiff::header(Cursor::new(bytes)),
+            Format::Common(format) => general::header(bytes, format),
+        }
+    }
+
+    fn turn_after_decoding(self) -> Orientation {
+        match self.codec {
+            #[cfg(feature = "heic")]
+            Codec::Heic => Orientation::default(),
+            _ => self.orientation,
         }
     }
 }

@@ -4,7 +4,6 @@ use std::io::Cursor;
 
 use exif::{Exif, In, Tag};
 use gaborface_tensor::{Image, Point, Size};
-use image::metadata::Orientation;
 
 /// Rows that are turned together: few enough that a cache line of each stays at hand.
 const BAND: usize = 64;
@@ -29,31 +28,69 @@ fn orientation(
     Orientation::from_exif(tag.try_into().ok()?)
 }
 
-/// An exchange of the axes, then a reversal of the upright image's columns or rows.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Turn {
+/// How stored pixels are turned upright: an exchange of the axes, then a reversal of the columns or
+/// the rows. The default changes nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Orientation {
     transposes: bool,
     reverses_x: bool,
     reverses_y: bool,
 }
 
-impl From<Orientation> for Turn {
-    fn from(orientation: Orientation) -> Self {
-        let tag = orientation.to_exif();
-        Self {
+impl Orientation {
+    /// The orientation that EXIF numbers `tag`, from 1 to 8.
+    pub fn from_exif(tag: u8) -> Option<Self> {
+        (1..=8).contains(&tag).then_some(Self {
             transposes: tag >= 5,
             reverses_x: matches!(tag, 2 | 3 | 6 | 7),
             reverses_y: matches!(tag, 3 | 4 | 7 | 8),
-        }
+        })
     }
-}
 
-impl Turn {
-    pub(super) fn size(self, stored: Size) -> Size {
+    /// Its number in EXIF.
+    pub fn to_exif(self) -> u8 {
+        let reversal = [[1, 2], [4, 3]][usize::from(self.reverses_y)][usize::from(self.reverses_x)];
+        reversal + 4 * u8::from(self.transposes)
+    }
+
+    /// This, followed by a quarter turn anticlockwise.
+    #[must_use]
+    pub fn then_quarter_turn(self) -> Self {
+        let Self { transposes, reverses_x, reverses_y } = self;
+        Self { transposes: !transposes, reverses_x: reverses_y, reverses_y: !reverses_x }
+    }
+
+    /// This, followed by an exchange of top and bottom, or else of left and right.
+    #[must_use]
+    pub fn then_mirror(self, top_and_bottom: bool) -> Self {
+        let reverses_x = self.reverses_x ^ !top_and_bottom;
+        Self { reverses_x, reverses_y: self.reverses_y ^ top_and_bottom, ..self }
+    }
+
+    /// The orientation that undoes this one.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        let exchanged = Self { reverses_x: self.reverses_y, reverses_y: self.reverses_x, ..self };
+        if self.transposes { exchanged } else { self }
+    }
+
+    /// The size of a `stored` image once it is turned.
+    pub fn size(self, stored: Size) -> Size {
         if self.transposes { Size::new(stored.height, stored.width) } else { stored }
     }
 
-    pub(super) fn apply<P: Copy + Default>(self, stored: Image<P>) -> Image<P> {
+    /// Where `point` lands, in an image whose stored coordinates run from zero to `far_corner`.
+    pub fn point(self, point: Point, far_corner: Point) -> Point {
+        let exchange = |at: Point| if self.transposes { Point::new(at.y, at.x) } else { at };
+        let (Point { x, y }, far) = (exchange(point), exchange(far_corner));
+        Point::new(
+            if self.reverses_x { far.x - x } else { x },
+            if self.reverses_y { far.y - y } else { y },
+        )
+    }
+
+    /// Turns a `stored` image.
+    pub fn apply<P: Copy + Default>(self, stored: Image<P>) -> Image<P> {
         let mut image = if self.transposes { transposed(&stored) } else { stored };
         // Reversing all the pixels reverses both axes.
         if self.reverses_y {

@@ -4,34 +4,21 @@
 use std::io::Cursor;
 
 use gaborface_tensor::Image;
-use image::metadata::Orientation;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 use super::colour::{Colour, collect};
-use super::{Codec, Header, MAX_PIXELS, checked_size};
+use super::{MAX_PIXELS, checked_size};
 use crate::Cause;
 
 /// Values of the photometric interpretation tag.
 const BLACK_IS_ZERO: u8 = 1;
-const PALETTE: u8 = 3;
+pub(super) const PALETTE: u8 = 3;
 
 fn open(bytes: &[u8]) -> Result<Decoder<Cursor<&[u8]>>, Cause> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = MAX_PIXELS;
     Ok(Decoder::new(Cursor::new(bytes))?.with_limits(limits))
-}
-
-pub(super) fn is_palette(bytes: &[u8]) -> bool {
-    interpretation_offset(bytes).is_some_and(|offset| bytes[offset] == PALETTE)
-}
-
-pub(super) fn header(bytes: &[u8]) -> Result<Header, Cause> {
-    let mut decoder = open(bytes)?;
-    let size = checked_size(decoder.dimensions()?)?;
-    let tag = decoder.find_tag_unsigned(Tag::Orientation).ok().flatten();
-    let orientation = tag.and_then(Orientation::from_exif).unwrap_or(Orientation::NoTransforms);
-    Ok(Header { codec: Codec::PaletteTiff, size, orientation })
 }
 
 pub(super) fn decode<P: Colour>(bytes: &[u8]) -> Result<Image<P>, Cause> {

@@ -7,11 +7,8 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Entry, Photos, is_photo};
-use crate::names::{has_photo_name, legible};
+use crate::names::{has_photo_name, has_service_name, legible};
 use crate::{Cause, has_annotated_name};
-
-/// Archivers and file servers keep previews in these, under the photos' own names.
-const PREVIEW_FOLDERS: [&str; 2] = ["__MACOSX", "@eaDir"];
 
 /// Adds the photos below `root`, in order of name.
 pub(super) fn walk(root: &Path, photos: &mut Photos) {
@@ -58,7 +55,7 @@ fn is_litter(error: &walkdir::Error) -> bool {
 
 pub(super) fn is_hidden(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('.') || PREVIEW_FOLDERS.contains(&&*name)
+    name.starts_with('.') || has_service_name(path)
 }
 
 /// The name of the subfolder of `root` that `photo` lies below.

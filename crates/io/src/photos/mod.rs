@@ -8,12 +8,11 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use gaborface_tensor::Eyes;
-use image::ImageFormat;
 
 pub use self::list::{PhotoRole, parse_list};
 pub use self::people::lookalike_labels;
-use crate::decode::{sniff, start};
-use crate::names::has_photo_name;
+use crate::decode::{Format, sniff, start};
+use crate::names::{bare_name, has_photo_name, has_service_name, has_sidecar_name};
 use crate::{Cause, Error, has_annotated_name, read_text};
 
 /// Enough of a binary file to hold a byte that text does not.
@@ -45,12 +44,14 @@ impl Photos {
     /// - an image file, which gets no label;
     /// - a folder, where everything below a subfolder is labelled with that subfolder's name and
     ///   images beside the subfolders get no label. Links are followed, but not in circles. Hidden
-    ///   files and annotated copies are ignored, as are files with neither an image's content
-    ///   nor an image's extension;
+    ///   files, the bins and snapshots of file servers and annotated copies are ignored, as are
+    ///   files with neither an image's content nor an image's extension;
     /// - a list, as [`parse_list`] describes.
+    ///
+    /// Sidecars and bins that come among other paths, as from `album/*`, are left out.
     pub fn gather(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let mut photos = Self::default();
-        for path in paths {
+        for path in without_litter(paths) {
             let path = path.as_ref();
             let before = photos.entries.len() + photos.problems.len();
             if let Err(problem) = photos.add(path) {
@@ -72,10 +73,20 @@ impl Photos {
         self.entries.extract_if(.., |entry| is_copy(entry)).count()
     }
 
+    /// [`gather`](Self::gather), with each photo labelled by its file's name: `known/Ada.jpg` shows
+    /// Ada. Only the extension is dropped, since `guest 1` and `guest 2` may be two people.
+    pub fn gather_by_file_name(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let mut photos = Self::gather(paths);
+        photos.entries.iter_mut().for_each(|entry| entry.label = Some(bare_name(&entry.path)));
+        photos
+    }
+
     fn add(&mut self, path: &Path) -> Result<(), Error> {
         let kind = fs::metadata(path).map_err(|error| Cause::Read(error).at(path))?;
         if kind.is_dir() {
             folder::walk(path, self);
+        } else if has_sidecar_name(path) {
+            return Err(Cause::Sidecar.at(path));
         } else if kind.is_file() && !may_be_list(path) {
             self.entries.push(Entry { path: path.to_owned(), label: None, eyes: None });
         } else {
@@ -85,6 +96,14 @@ impl Photos {
     }
 }
 
+/// Drops what a shell's pattern takes in by the way, unless there is nothing else.
+fn without_litter<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Vec<P> {
+    let (litter, wanted): (Vec<_>, Vec<_>) = paths
+        .into_iter()
+        .partition(|path| has_sidecar_name(path.as_ref()) || has_service_name(path.as_ref()));
+    if wanted.is_empty() { litter } else { wanted }
+}
+
 /// The role of each photo that `path` stands for, in order, if it is a list with a `role` column.
 pub fn read_roles(path: impl AsRef<Path>) -> Result<Option<Vec<PhotoRole>>, Error> {
     let path = path.as_ref();
@@ -92,6 +111,13 @@ pub fn read_roles(path: impl AsRef<Path>) -> Result<Option<Vec<PhotoRole>>, Erro
         return Ok(None);
     }
     list::parse_roles(path, &read_text(path)?)
+}
+
+/// Whether `path` is a list whose header has several columns, and none for labels.
+fn lacks_label_column(path: &Path) -> bool {
+    path.is_file()
+        && may_be_list(path)
+        && read_text(path).is_ok_and(|text| list::lacks_label_column(&text))
 }
 
 /// Whether the file has the name or the content of a photo, be it one that cannot be decoded.
@@ -110,6 +136,6 @@ fn may_be_list(path: &Path) -> bool {
         && File::open(path).and_then(|file| start(file, SAMPLE_BYTES)).is_ok_and(is_text)
 }
 
-fn format(path: &Path) -> Result<ImageFormat, Cause> {
+fn format(path: &Path) -> Result<Format, Cause> {
     sniff(File::open(path).map_err(Cause::Read)?)
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
-use super::Photos;
 use super::folder::is_hidden;
+use super::{Photos, lacks_label_column, without_litter};
 use crate::{Cause, legible};
 
 impl Photos {
@@ -14,9 +14,10 @@ impl Photos {
     /// Several folders that hold photos and no subfolders are one person each, so `people/*` means
     /// what `people/` does. A folder is refused with [`Cause::AmbiguousFolder`] if its subfolders
     /// may well not be people: they are all dates, their names recur in a neighbour that was also
-    /// given, or it came with all its neighbours, as from `people/*`.
+    /// given, or it came with all its neighbours, as from `people/*`. So is a list whose header
+    /// has no column for labels, with [`Cause::NoLabelColumn`].
     pub fn gather_people(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let paths: Vec<_> = paths.into_iter().collect();
+        let paths = without_litter(paths);
         let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
         let gathered: Vec<Self> = paths.iter().map(|path| Self::gather([path])).collect();
         let mut folders: Vec<_> = paths
@@ -58,6 +59,8 @@ impl Photos {
             } else if ambiguous.contains(path) {
                 found.entries.clear();
                 found.problems.push(Cause::AmbiguousFolder.at(path));
+            } else if lacks_label_column(path) {
+                found = Self { entries: Vec::new(), problems: vec![Cause::NoLabelColumn.at(path)] };
             }
             photos.entries.extend(found.entries);
             photos.problems.extend(found.problems);

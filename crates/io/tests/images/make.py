@@ -1,15 +1,17 @@
-"""Writes the test images, with Pillow and cjpeg, so that the decoders meet others' encoders."""
+"""Writes the test images, with Pillow, pillow-heif and cjpeg, so that the decoders meet others' encoders."""
 
 import bz2
 import math
 import subprocess
 from pathlib import Path
 
+import pillow_heif
 from PIL import Image
 
 HERE = Path(__file__).parent
 WIDTH, HEIGHT = 45, 35
 ORIENTATION = 0x0112
+XMP = b"<x:xmpmeta xmlns:x='adobe:ns:meta/'/>"
 
 
 def picture() -> Image.Image:
@@ -58,6 +60,17 @@ def main() -> None:
     on_its_side = colour.transpose(Image.Transpose.ROTATE_90)
     for name in ("turned.png", "turned.webp", "turned.tif"):
         on_its_side.save(HERE / name, exif=exif, lossless=True)
+
+    pillow_heif.register_heif_opener()
+    colour.save(HERE / "lossy.heic", quality=80, xmp=XMP)
+    on_its_side.save(HERE / "lossy-turned.heic", quality=80, exif=exif.tobytes())
+    exif[ORIENTATION] = 5
+    transposed = colour.transpose(Image.Transpose.TRANSPOSE)
+    transposed.save(HERE / "lossy-mirrored.heic", quality=80, exif=exif.tobytes())
+    enlarged = colour.resize((4 * WIDTH, 4 * HEIGHT), Image.Resampling.NEAREST)
+    enlarged.save(HERE / "enlarged-tiles.heic", quality=60, tile_size=64)
+    deep = bytes(byte for byte in colour.tobytes() for _ in range(2))
+    pillow_heif.from_bytes("RGB;16", colour.size, deep).save(HERE / "lossy-10-bit.heic", quality=80)
 
 
 if __name__ == "__main__":

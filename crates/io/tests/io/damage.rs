@@ -148,7 +148,7 @@ fn a_bzip2_bomb_is_refused_by_its_start() {
 #[test]
 fn errors_name_the_file_and_the_remedy() {
     let message = |bytes| decode(bytes).unwrap_err().to_string();
-    assert!(message(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic").contains("heif-convert"));
+    assert!(message(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic").contains("damaged"));
     assert!(message(b"").starts_with("face.jpg: the file is empty"));
     assert!(message(b"Owners, and their photos").contains("not a JPEG"));
     assert!(message(b"P5 0 0 255\n").contains("damaged"));
@@ -166,4 +166,56 @@ fn the_preview_in_a_raw_file_is_not_taken_for_the_photo() {
     bytes[tag..tag + 2].copy_from_slice(&[254, 0]);
     assert!(matches!(decode(&bytes).unwrap_err().cause, Cause::Raw));
     assert!(matches!(ImageFile::from_bytes("a.ORF", b"IIRO").unwrap_err().cause, Cause::Raw));
+}
+
+#[test]
+fn rare_variants_are_called_unsupported_and_not_damaged() {
+    let changed = |name, mark: &[u8], skip: usize, new: &[u8]| {
+        let mut bytes = fs::read(fixture(name)).unwrap();
+        let start = bytes.windows(mark.len()).position(|found| found == mark).unwrap() + skip;
+        bytes[start..start + new.len()].copy_from_slice(new);
+        bytes
+    };
+    let mut apple = fs::read(fixture("colour.png")).unwrap();
+    apple.splice(8..8, *b"\0\0\0\x04CgBI\x50\0\x20\x06\x2C\xB8\x77\x66");
+    for bytes in [
+        // 12 bits, then a height that is left to a DNL marker.
+        changed("baseline.jpg", b"\xFF\xC0", 1, b"\xC1\0\x11\x0C"),
+        changed("baseline.jpg", b"\xFF\xC0", 5, b"\0\0"),
+        // The tag for the planar configuration becomes a fill order of 2.
+        changed("grey-alpha.tif", b"\x1C\x01\x03\0", 0, b"\x0A\x01\x03\0\x01\0\0\0\x02"),
+        changed("palette.tif", b"\x1C\x01\x03\0", 0, b"\x0A\x01\x03\0\x01\0\0\0\x02"),
+        apple,
+    ] {
+        let message = decode(&bytes).unwrap_err().to_string();
+        assert!(message.contains("not supported") && message.contains("convert"), "{message}");
+    }
+}
+
+#[test]
+fn a_tiff_of_planar_tiles_is_read_or_refused_without_a_panic() {
+    // 20 × 20 pixels in three planes of four tiles, all of which are the same 256 bytes.
+    let (offsets_at, lengths_at, tile_at) = (134, 134 + 48, 134 + 96);
+    let entries: [(u32, u32, u32); 10] = [
+        (256, 1, 20),
+        (257, 1, 20),
+        (258, 1, 8),
+        (262, 1, 2),
+        (277, 1, 3),
+        (284, 1, 2),
+        (322, 1, 16),
+        (323, 1, 16),
+        (324, 12, offsets_at),
+        (325, 12, lengths_at),
+    ];
+    let fields = entries.into_iter().flat_map(|(tag, count, value)| {
+        [tag | if count == 1 { 3 << 16 } else { 4 << 16 }, count, value]
+    });
+    let words = fields.chain([0]).chain([tile_at; 12]).chain([256; 12]);
+    let mut bytes = b"II*\0\x08\0\0\0\x0A\0".to_vec();
+    bytes.extend(words.flat_map(u32::to_le_bytes).chain([77; 256]));
+    match decode(&bytes) {
+        Ok(image) => assert_eq!(image.as_slice(), [77; 400]),
+        Err(error) => assert!(matches!(error.cause, Cause::Unsupported(_)), "{error}"),
+    }
 }

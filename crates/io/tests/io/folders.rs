@@ -108,3 +108,48 @@ fn a_bad_path_is_named_and_the_others_are_kept() {
     assert_eq!(photos.entries.len(), 2);
     assert_eq!(photos.entries[0], photos.entries[1]);
 }
+
+#[test]
+fn bins_snapshots_and_sidecars_are_skipped_also_under_a_pattern() {
+    let litter = ["#recycle", "$RECYCLE.BIN", "@Recently-Snapshot", "@GMT-2020.01.01-00.00.00"];
+    let photos = litter.map(|bin| format!("{bin}/Bo/1.jpg"));
+    let photos: Vec<&str> =
+        photos.iter().map(|path| &**path).chain(["Ada/1.jpg", "Cy/1.jpg"]).collect();
+    let folder = folder_with(
+        &photos,
+        &[("Ada/1.xmp", "<x/>"), ("Ada/1.jpg.XMP", ""), ("Ada/1.AAE", "<x/>")],
+    );
+    assert_eq!(listing(folder.path()), ["Ada:Ada/1.jpg", "Cy:Cy/1.jpg"]);
+
+    let all_in =
+        |name| fs::read_dir(folder.path().join(name)).unwrap().map(|one| one.unwrap().path());
+    for (photos, count) in
+        [(Photos::gather_people(all_in("")), 2), (Photos::gather(all_in("Ada")), 1)]
+    {
+        assert_eq!((photos.entries.len(), photos.problems.len()), (count, 0));
+    }
+    let alone = |name| Photos::gather([folder.path().join(name)]);
+    assert_eq!(alone("#recycle").entries.len(), 1);
+    assert!(matches!(alone("Ada/1.xmp").problems[0].cause, Cause::Sidecar));
+}
+
+#[test]
+fn a_flat_folder_can_be_labelled_by_file_name() {
+    let names = ["Ada.JPG", "B. Okri", "J. R. Doe.png", "guests/guest 2.pgm.bz2"];
+    let photos = Photos::gather_by_file_name([folder_with(&names, &[("Ada.xmp", "")]).path()]);
+    let labels: Vec<_> = photos.entries.into_iter().flat_map(|entry| entry.label).collect();
+    assert_eq!(labels, ["Ada", "B. Okri", "J. R. Doe", "guest 2"]);
+}
+
+#[test]
+fn a_header_is_understood_or_blamed() {
+    let headers = [("0", "file,name"), ("1", "Bild,Wer"), ("2", "path,who")];
+    let lists = headers.map(|(name, header)| (name, format!("{header}\na.jpg,Ada")));
+    let folder = folder_with(&["a.jpg"], &lists.each_ref().map(|(name, text)| (*name, &**text)));
+    let people = |name| Photos::gather_people([folder.path().join(name)]);
+    assert_eq!(people("0").entries[0].label.as_deref(), Some("Ada"));
+    for photos in ["1", "2"].map(people) {
+        assert!(photos.entries.is_empty() && photos.problems[0].to_string().contains("header"));
+    }
+    assert_eq!(Photos::gather([folder.path().join("2")]).entries.len(), 1);
+}

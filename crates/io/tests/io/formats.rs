@@ -180,3 +180,42 @@ fn luma(rgb: Rgb) -> f32 {
     let [red, green, blue] = rgb.map(f32::from);
     (0.299 * red + 0.587 * green + 0.114 * blue).round()
 }
+
+#[test]
+fn orientations_compose_and_move_points_as_they_move_pixels() {
+    let stored = Image::from_fn(Size::new(3, 2), |x, y| (x, y));
+    let exif = |tag| gaborface_io::Orientation::from_exif(tag).unwrap();
+    for tag in 1..=8 {
+        let (orientation, upright) = (exif(tag), exif(tag).apply(stored.clone()));
+        assert_eq!(orientation.to_exif(), tag);
+        assert_eq!(orientation.inverse().apply(upright.clone()), stored);
+        let Point { x, y } = orientation.point(Point::new(2.0, 0.0), Point::new(2.0, 1.0));
+        assert_eq!(upright.view().at(x as usize, y as usize), (2, 0));
+        let [across, down] = [false, true].map(|axis| orientation.then_mirror(axis));
+        for (both, second) in [(across, 2), (down, 4), (orientation.then_quarter_turn(), 8)] {
+            assert_eq!(both.apply(stored.clone()), exif(second).apply(upright.clone()));
+        }
+    }
+}
+
+#[cfg(feature = "heic")]
+#[test]
+fn a_heic_says_how_it_is_turned_and_gives_its_xmp() {
+    for (name, tag, packets) in [("lossy", 1, 1), ("lossy-turned", 6, 0), ("lossy-mirrored", 5, 0)]
+    {
+        let photo = ImageFile::open(fixture(&format!("{name}.heic"))).unwrap();
+        assert_eq!(photo.orientation().to_exif(), tag);
+        assert_eq!(photo.xmp_packets().unwrap().len(), packets);
+    }
+}
+
+#[cfg(feature = "heic")]
+#[test]
+fn the_tiles_of_a_heic_are_joined_and_none_may_be_missing() {
+    let bytes = fs::read(fixture("enlarged-tiles.heic")).unwrap();
+    let decode = |bytes| ImageFile::from_bytes("a", bytes)?.grey();
+    let small = read_grey(fixture("grey.pgm")).unwrap();
+    let expected = Image::from_fn(Size::new(180, 140), |x, y| small.view().at(x / 4, y / 4));
+    assert!(mean_difference(decode(&bytes).unwrap().as_slice(), expected.as_slice()) < 2.0);
+    assert!(decode(&bytes[..bytes.len() - 20]).is_err());
+}

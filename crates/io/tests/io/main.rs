@@ -15,13 +15,14 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/images").join(name)
 }
 
-/// The name and content of each of those images.
+/// The name and content of each of those images that has the picture's own size.
 fn fixtures() -> Vec<(String, Vec<u8>)> {
     let names = fs::read_dir(fixture("")).unwrap().map(|entry| entry.unwrap().file_name());
-    let names = names.map(|name| name.into_string().unwrap()).filter(|name| name != "make.py");
+    let names = names.map(|name| name.into_string().unwrap());
+    let names = names.filter(|name| name != "make.py" && !name.starts_with("enlarged"));
     let all: Vec<_> = names.map(|name| (name.clone(), fs::read(fixture(&name)).unwrap())).collect();
-    assert_eq!(all.len(), 28);
-    all
+    assert_eq!(all.len(), 32);
+    all.into_iter().filter(|(name, _)| cfg!(feature = "heic") || !name.ends_with(".heic")).collect()
 }
 
 fn mean_difference(a: &[u8], b: &[u8]) -> f32 {

@@ -43,6 +43,13 @@ pub fn parse_list(path: impl AsRef<Path>, text: &str) -> Result<Vec<Entry>, Erro
     let fault = |row: &Row, problem| Cause::List { line: row.line, problem }.at(path);
 
     let (header, rows) = table::read(text, PATH);
+    if let (None, [first, second, ..]) = (&header, &rows[..])
+        && is_unknown_header(first, second, folder)
+    {
+        let problem = "no heading in this header says which column holds the photos; call that \
+                       column `path`, and that of the names `label`";
+        return Err(fault(first, problem.into()));
+    }
     let columns = header.map(|row| Columns::new(&row, &rows).map_err(|why| fault(&row, why)));
     let columns = columns.transpose()?;
     let entry = |row| match &columns {
@@ -50,6 +57,17 @@ pub fn parse_list(path: impl AsRef<Path>, text: &str) -> Result<Vec<Entry>, Erro
         None => headless_entry(row, folder),
     };
     rows.iter().map(|row| entry(row).map_err(|problem| fault(row, problem))).collect()
+}
+
+/// Whether `first` neither looks like a photo's line nor leads to a file, while `second` does.
+fn is_unknown_header(first: &Row, second: &Row, folder: &Path) -> bool {
+    let leads_to_a_file = first.field(0).is_some_and(|path| resolve(path, folder).exists());
+    !first.names_a_photo() && !leads_to_a_file && second.names_a_photo()
+}
+
+pub(super) fn lacks_label_column(text: &str) -> bool {
+    let (header, _) = table::read(text, PATH);
+    header.is_some_and(|header| header.fields.len() > 1 && header.column(LABEL).is_none())
 }
 
 /// What a list says that a photo is for, in an experiment.

@@ -49,7 +49,9 @@ pub(super) fn read(text: &str, headings: &[&str]) -> (Option<Row>, Vec<Row>) {
         Some((separator, above.filter(|row| row.column(headings).is_some()).last()?))
     };
     let found = SEPARATORS.into_iter().filter_map(header_with);
-    if let Some((separator, header)) = found.min_by_key(|(_, header)| Reverse(header.line)) {
+    // Unsplit, `file,name` would pass for the one heading `filename`.
+    let rank = |(_, header): &(u8, Row)| Reverse((header.line, header.fields.len()));
+    if let Some((separator, header)) = found.min_by_key(rank) {
         // Lists that were joined end to end repeat their header.
         let is_data = |row: &Row| row.line > header.line && row.fields != header.fields;
         let body = rows(text, separator).filter(is_data).collect();
