@@ -44,9 +44,8 @@ pub(crate) fn suppress_duplicates(mut candidates: Vec<Detection>) -> Vec<Detecti
     for candidate in candidates {
         let area = candidate.bounds.area();
         let repeats = |face: &Detection| {
-            let shared = face.bounds.shared_area(candidate.bounds);
-            shared > SAME_FACE * (face.bounds.area() + area - shared)
-                || shared > PART_OF_FACE * area
+            face.bounds.overlap(candidate.bounds) > SAME_FACE
+                || face.bounds.shared_area(candidate.bounds) > PART_OF_FACE * area
         };
         if !faces.iter().any(repeats) {
             faces.push(candidate);

@@ -5,6 +5,9 @@ use gaborface_tensor::{Eyes, Landmarks};
 use crate::network::Network;
 use crate::{DetectError, Detection, Photo, RefinedDetection, refine, scan};
 
+/// The network hardly ever misses a face that it sees this many pixels across.
+const SURE_WIDTH: f32 = 20.0;
+
 /// Settings of a [`Detector`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct DetectorParams {
@@ -69,7 +72,24 @@ impl Detector {
 
     /// Every face, largest first, not yet refined.
     pub fn detect(&self, photo: Photo<'_>) -> Result<Vec<Detection>, DetectError> {
-        Ok(scan::scan(&self.network, not_empty(photo)?, self.params))
+        self.detect_down_to(photo, f32::INFINITY)
+    }
+
+    /// [`detect`](Self::detect), searching finely enough for faces `width` pixels across if the
+    /// settings do not. The time grows with the photo's area over the square of `width`.
+    pub fn detect_down_to(
+        &self,
+        photo: Photo<'_>,
+        width: f32,
+    ) -> Result<Vec<Detection>, DetectError> {
+        let usual = scan::scale_within(photo.size(), self.params.search_pixels);
+        let scale = usual.min(Self::reduction_for(width));
+        Ok(scan::scan(&self.network, not_empty(photo)?, scale, self.params.least_confidence))
+    }
+
+    /// How many times smaller a photo may be made before faces `width` pixels across are missed.
+    pub fn reduction_for(width: f32) -> f32 {
+        (width / SURE_WIDTH).max(1.0)
     }
 
     /// The eyes to align a face of this photo by. The time taken hardly depends on the face's size.

@@ -34,6 +34,30 @@ impl Bounds {
         let height = (self.y + self.height).min(other.y + other.height) - self.y.max(other.y);
         width.max(0.0) * height.max(0.0)
     }
+
+    /// The area in both boxes over that in either (IoU), from 0 to 1.
+    pub fn overlap(self, other: Self) -> f32 {
+        let shared = self.shared_area(other);
+        if shared > 0.0 { shared / (self.area() + other.area() - shared) } else { 0.0 }
+    }
+
+    /// Whether `point` lies in the box.
+    pub fn contains(self, Point { x, y }: Point) -> bool {
+        (self.x..=self.x + self.width).contains(&x) && (self.y..=self.y + self.height).contains(&y)
+    }
+}
+
+/// The left edge, top edge, width and height.
+impl From<[f32; 4]> for Bounds {
+    fn from([x, y, width, height]: [f32; 4]) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+impl From<Bounds> for [f32; 4] {
+    fn from(Bounds { x, y, width, height }: Bounds) -> Self {
+        [x, y, width, height]
+    }
 }
 
 /// A face as the network first sees it.

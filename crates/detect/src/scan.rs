@@ -5,7 +5,7 @@ use gaborface_tensor::{Point, Size};
 use crate::canvas::Canvas;
 use crate::network::Network;
 use crate::view::View;
-use crate::{Bounds, Detection, DetectorParams, Photo, decode};
+use crate::{Bounds, Detection, Photo, decode};
 
 /// The network finds faces of about 10 to 300 pixels, so levels this far apart overlap amply.
 const LEVEL_RATIO: f32 = 4.0;
@@ -25,13 +25,15 @@ struct Level {
     size: Size,
 }
 
-/// From the finest level to the coarsest.
-fn levels(photo: Size, search_pixels: usize) -> Vec<Level> {
+/// The scale at which `photo` has at most `search_pixels`.
+pub(crate) fn scale_within(photo: Size, search_pixels: usize) -> f32 {
     let (width, height) = (photo.width as f32, photo.height as f32);
-    let mut scale = (width * height / search_pixels as f32)
-        .sqrt()
-        .max(width.max(height) / LONGEST_SIDE)
-        .max(1.0);
+    (width * height / search_pixels as f32).sqrt().max(width.max(height) / LONGEST_SIDE).max(1.0)
+}
+
+/// From the finest level, which has this `scale`, to the coarsest.
+fn levels(photo: Size, mut scale: f32) -> Vec<Level> {
+    let (width, height) = (photo.width as f32, photo.height as f32);
     let mut levels = Vec::new();
     loop {
         let last = width.min(height) / scale <= COARSEST_SIDE;
@@ -64,9 +66,14 @@ impl Level {
     }
 }
 
-pub(crate) fn scan(network: &Network, photo: Photo<'_>, params: DetectorParams) -> Vec<Detection> {
+pub(crate) fn scan(
+    network: &Network,
+    photo: Photo<'_>,
+    finest_scale: f32,
+    least_confidence: f32,
+) -> Vec<Detection> {
     let mut candidates = Vec::new();
-    let levels = levels(photo.size(), params.search_pixels);
+    let levels = levels(photo.size(), finest_scale);
     // All levels start from one shrunk copy, so that a large photo is read only once.
     let factor = levels[0].scale.round();
     let shrunk = (factor > 1.0).then(|| photo.shrink(factor as usize));
@@ -74,7 +81,7 @@ pub(crate) fn scan(network: &Network, photo: Photo<'_>, params: DetectorParams) 
     for level in levels {
         let view = level.view().of_shrunk(Point::default(), factor);
         let canvas = Canvas::showing(source, view, level.size);
-        let found = network.candidates(&canvas, params.least_confidence);
+        let found = network.candidates(&canvas, least_confidence);
         candidates.extend(found.into_iter().map(|found| level.to_photo(found)));
     }
     decode::suppress_duplicates(candidates)
@@ -91,7 +98,8 @@ mod tests {
         for sides in
             [[1, 1], [92, 112], [250, 250], [4000, 3000], [20_000, 10_000], [2, 90_000_000]]
         {
-            let levels = levels(Size::new(sides[0], sides[1]), BUDGET);
+            let size = Size::new(sides[0], sides[1]);
+            let levels = levels(size, scale_within(size, BUDGET));
             let (first, last) = (levels[0], levels[levels.len() - 1]);
             assert!(first.scale >= 1.0 && first.size.area() < BUDGET + BUDGET / 100, "{first:?}");
             assert!(last.size.width.min(last.size.height) <= 208 && last.margin > 0, "{last:?}");
@@ -100,7 +108,8 @@ mod tests {
 
     #[test]
     fn the_middle_of_each_level_is_the_middle_of_the_photo() {
-        for level in levels(Size::new(4000, 3000), BUDGET) {
+        let size = Size::new(4000, 3000);
+        for level in levels(size, scale_within(size, BUDGET)) {
             let [x, y] = [level.size.width, level.size.height].map(|side| (side - 1) as f32 / 2.0);
             let middle = Point::new(x, y);
             let found = Detection {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use gaborface::Refusal;
-use gaborface_detect::DetectError;
+use gaborface_detect::{Bounds, DetectError};
 use gaborface_io::legible;
 use gaborface_tensor::Size;
 
@@ -37,7 +37,23 @@ pub enum Cause {
          that one's eyes in a list"
     )]
     SeveralFaces(usize),
-    /// A given eye is not within a photo of this size.
+    /// A box was given that frames no face, or one that another box frames better.
+    #[error(
+        "no face was found in the box {:.0}x{:.0}{:+.0}{:+.0}; give a box round a clear face, in \
+         pixels of the upright photo",
+        .0.width, .0.height, .0.x, .0.y
+    )]
+    NoFaceInBox(Bounds),
+    /// A box was given that frames several faces about equally well.
+    #[error(
+        "the box {:.0}x{:.0}{:+.0}{:+.0} holds several faces; draw it closer round one",
+        .0.width, .0.height, .0.x, .0.y
+    )]
+    SeveralFacesInBox(Bounds),
+    /// A box was given to a finder [for crops](crate::Finder::for_crops).
+    #[error("a face is found in a box by the detector, so the photo cannot be a ready-made crop")]
+    BoxWithoutDetector,
+    /// A given eye is not in or near a photo of this size.
     #[error("a given eye lies outside this {0} photo; give pixels of the upright image")]
     EyeOutside(Size),
     /// The face is blank, too small, or cannot be cut out.

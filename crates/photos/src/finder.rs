@@ -2,27 +2,28 @@ use std::fs;
 use std::path::Path;
 
 use gaborface::Geometry;
-use gaborface_detect::{Detection, Detector, DetectorParams, Photo as Frame};
+use gaborface_detect::{Bounds, Detection, Detector};
 use gaborface_io::{ImageFile, to_grey};
-use gaborface_tensor::Eyes;
 use rayon::prelude::*;
 
 use crate::choice::{self, Choice};
-use crate::pixels::{Pixels, frame};
+use crate::pixels::Pixels;
+use crate::search::Search;
 use crate::source::Content;
-use crate::{Cause, Error, FoundFace, Source, WeightsError};
+use crate::{Cause, Error, FoundFace, Source, WeightsError, boxes};
 
 /// Finds the faces in photos.
 #[derive(Debug)]
 pub struct Finder {
     detector: Option<Detector>,
     crop: Option<Geometry>,
+    smallest_face: Option<f32>,
 }
 
 impl Finder {
     /// A finder that searches with `detector`.
     pub fn new(detector: Detector) -> Self {
-        Self { detector: Some(detector), crop: None }
+        Self { detector: Some(detector), ..Self::for_crops() }
     }
 
     /// A finder with the usual settings, from YuNet's ONNX file.
@@ -39,13 +40,23 @@ impl Finder {
 
     /// A finder with no detector. An image without given eyes is taken to be a face crop already.
     pub fn for_crops() -> Self {
-        Self { detector: None, crop: None }
+        Self { detector: None, crop: None, smallest_face: None }
     }
 
     /// Makes portraits large and sharp enough for `crop` too. The built-in recipes do not need this.
     #[must_use]
     pub fn covering(self, crop: Geometry) -> Self {
         Self { crop: Some(crop), ..self }
+    }
+
+    /// Looks for faces down to about `pixels` wide, and leaves out those that are smaller both ways.
+    ///
+    /// Without this, a face must be about 18 pixels wide once the photo is shrunk to one megapixel,
+    /// so 60 in a 12-megapixel photo. Below that, the time grows as 1 / `pixels`², until at 20 every
+    /// pixel is searched.
+    #[must_use]
+    pub fn smallest_face(self, pixels: u32) -> Self {
+        Self { smallest_face: Some(pixels as f32), ..self }
     }
 
     /// Every face, largest first. There may be none.
@@ -63,62 +74,62 @@ impl Finder {
         Ok(self.find(photo.into(), choice::central)?.remove(0))
     }
 
+    /// The face that `bounds` frames, in pixels of the upright photo.
+    ///
+    /// The box may be one that [`faces`](Self::faces) gave, which gives that face again, or a looser
+    /// one from a user or a photo manager. The face may be of any size. Given eyes are ignored.
+    pub fn face_in<'a>(
+        &self,
+        photo: impl Into<Source<'a>>,
+        bounds: Bounds,
+    ) -> Result<FoundFace, Error> {
+        self.faces_in(photo, &[bounds])?.remove(0)
+    }
+
+    /// [`face_in`](Self::face_in) for each of `boxes`, in their order, with one search of the photo.
+    ///
+    /// The outer error is the photo's, and an inner one is that box's. A face goes to at most one box.
+    pub fn faces_in<'a>(
+        &self,
+        photo: impl Into<Source<'a>>,
+        boxes: &[Bounds],
+    ) -> Result<Vec<Result<FoundFace, Error>>, Error> {
+        let source = photo.into();
+        let error = |cause| Error { path: source.path(), cause };
+        let detector = self.detector.as_ref().ok_or_else(|| error(Cause::BoxWithoutDetector))?;
+        let faces = self.search(source, Some(detector), |pixels, detections| {
+            Ok(boxes::faces_in(boxes, pixels, detector, &detections))
+        })?;
+        Ok(faces.into_iter().map(|face| face.map_err(error)).collect())
+    }
+
     fn find(&self, source: Source<'_>, choose: Choice) -> Result<Vec<FoundFace>, Error> {
         let detector = self.detector.as_ref().filter(|_| source.eyes.is_none());
-        let search = Search { detector, eyes: source.eyes, choose, crop: self.crop };
-        let faces = match source.content {
-            Content::File(path) => {
-                ImageFile::open(path).map_err(Cause::from).and_then(|file| search.file(&file))
-            }
-            Content::Encoded(file) => search.file(file),
-            Content::Grey(grey) => search.pixels(Pixels::grey(grey)),
-            Content::Rgb(rgb) => search.pixels(Pixels::colour(to_grey(rgb).view(), rgb)),
+        self.search(source, detector, |pixels, detections| {
+            let Some(detector) = detector else { return Ok(vec![pixels.given(source.eyes)?]) };
+            let chosen = choose(detections, pixels.searched.size())?;
+            chosen.into_par_iter().map(|detection| pixels.detected(detector, detection)).collect()
+        })
+    }
+
+    /// What `finish` makes of the decoded photo, and of any `detector`'s faces in its searched image.
+    fn search<T>(
+        &self,
+        source: Source<'_>,
+        detector: Option<&Detector>,
+        finish: impl FnOnce(&Pixels<'_>, Vec<Detection>) -> Result<T, Cause>,
+    ) -> Result<T, Error> {
+        let search = Search { detector, smallest_face: self.smallest_face };
+        let finish =
+            |pixels: Pixels<'_>, detections| finish(&pixels.covering(self.crop), detections);
+        let found = match source.content {
+            Content::File(path) => ImageFile::open(path)
+                .map_err(Cause::from)
+                .and_then(|file| search.file(&file, finish)),
+            Content::Encoded(file) => search.file(file, finish),
+            Content::Grey(grey) => search.pixels(Pixels::grey(grey), finish),
+            Content::Rgb(rgb) => search.pixels(Pixels::colour(to_grey(rgb).view(), rgb), finish),
         };
-        faces.map_err(|cause| Error { path: source.path(), cause })
-    }
-}
-
-/// What is wanted of one photo.
-struct Search<'a> {
-    detector: Option<&'a Detector>,
-    eyes: Option<Eyes>,
-    choose: Choice,
-    crop: Option<Geometry>,
-}
-
-impl Search<'_> {
-    fn pixels(&self, pixels: Pixels<'_>) -> Result<Vec<FoundFace>, Cause> {
-        let chosen = self.detect(pixels.searched)?;
-        self.cut(pixels, chosen)
-    }
-
-    /// Searches a reduced colour copy, while another thread decodes a JPEG's grey.
-    fn file(&self, file: &ImageFile) -> Result<Vec<FoundFace>, Cause> {
-        if file.is_annotated() {
-            return Err(Cause::Annotated);
-        }
-        let params = self.detector.map_or_else(DetectorParams::default, Detector::params);
-        let excess = file.size().area() as f32 / params.search_pixels as f32;
-        let mut luma = None;
-        let (detections, colour) = rayon::in_place_scope(|scope| {
-            if file.is_jpeg() {
-                scope.spawn(|_| luma = Some(file.grey()));
-            }
-            let colour = file.rgb_reduced(excess.sqrt())?;
-            Ok::<_, Cause>((self.detect(frame(colour.image.view()))?, colour))
-        })?;
-        let grey = luma.unwrap_or_else(|| Ok(to_grey(colour.image.view())))?;
-        self.cut(Pixels::reduced(grey.view(), &colour), detections)
-    }
-
-    fn detect(&self, frame: Frame<'_>) -> Result<Vec<Detection>, Cause> {
-        let Some(detector) = self.detector else { return Ok(Vec::new()) };
-        (self.choose)(detector.detect(frame)?, frame.size())
-    }
-
-    fn cut(&self, pixels: Pixels<'_>, chosen: Vec<Detection>) -> Result<Vec<FoundFace>, Cause> {
-        let pixels = pixels.covering(self.crop);
-        let Some(detector) = self.detector else { return Ok(vec![pixels.given(self.eyes)?]) };
-        chosen.into_par_iter().map(|detection| pixels.detected(detector, detection)).collect()
+        found.map_err(|cause| Error { path: source.path(), cause })
     }
 }

@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod boxes;
 mod choice;
 #[cfg(feature = "download")]
 mod download;
@@ -26,6 +27,7 @@ mod error;
 mod finder;
 mod found;
 mod pixels;
+mod search;
 mod source;
 
 #[cfg(feature = "download")]

@@ -54,8 +54,10 @@ impl<'a> Pixels<'a> {
         let Some(eyes) = eyes else {
             return self.cut(Bounds { x: 0.0, y: 0.0, width, height }, None);
         };
-        let is_inside = |Point { x, y }| (0.0..=width).contains(&x) && (0.0..=height).contains(&y);
-        if !(is_inside(eyes.left()) && is_inside(eyes.right())) {
+        // The detector places the eyes of a face that the frame cuts, too.
+        let margin = eyes.distance().min(width.max(height) / 2.0);
+        let reach = Bounds::from([-margin, -margin, width + 2.0 * margin, height + 2.0 * margin]);
+        if !(reach.contains(eyes.left()) && reach.contains(eyes.right())) {
             return Err(Cause::EyeOutside(size));
         }
         self.cut(around(eyes), Some(eyes.into()))
@@ -67,14 +69,50 @@ impl<'a> Pixels<'a> {
             return self
                 .cut(detection.bounds, Some(detector.landmarks(self.searched, &detection)?));
         };
-        let full = enlarged(detection, reduced);
+        let full = self.in_photo(detection);
         let [left, right, ..] = detection.points;
-        let landmarks = if left.distance(right) >= SHARP_EYE_DISTANCE {
-            detector.landmarks(self.searched, &detection)?.map(|point| reduced.to_full(point))
-        } else {
-            detector.landmarks(Frame::grey(self.grey), &full)?
+        if left.distance(right) < SHARP_EYE_DISTANCE {
+            return self.detected_at_full_size(detector, full);
+        }
+        let landmarks = detector.landmarks(self.searched, &detection)?;
+        self.cut(full.bounds, Some(landmarks.map(|point| reduced.to_full(point))))
+    }
+
+    /// The face of a `detection` in the photo itself.
+    pub fn detected_at_full_size(
+        &self,
+        detector: &Detector,
+        detection: Detection,
+    ) -> Result<FoundFace, Cause> {
+        self.cut(detection.bounds, Some(detector.landmarks(Frame::grey(self.grey), &detection)?))
+    }
+
+    /// Where a `detection` in the searched image lies in the photo.
+    pub fn in_photo(&self, detection: Detection) -> Detection {
+        self.reduced.map_or(detection, |small| {
+            moved(detection, small.factor as f32, |point| small.to_full(point))
+        })
+    }
+
+    /// The faces in and around `bounds`, which may be too small for a search of the whole photo.
+    pub fn detect_around(
+        &self,
+        detector: &Detector,
+        bounds: Bounds,
+    ) -> Result<Vec<Detection>, Cause> {
+        let span = |start: f32, length: f32, limit: usize| {
+            let clamped = |at: f32| (at as usize).min(limit);
+            clamped(start - length / 2.0)..clamped(start + 1.5 * length)
         };
-        self.cut(full.bounds, Some(landmarks))
+        let across = span(bounds.x, bounds.width, self.grey.size().width);
+        let down = span(bounds.y, bounds.height, self.grey.size().height);
+        let part = self.grey.crop(across.start, down.start, Size::new(across.len(), down.len()));
+        let Some(part) = part.ok().filter(|part| !part.size().is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let shift = |Point { x, y }| Point::new(x + across.start as f32, y + down.start as f32);
+        let found = detector.detect(Frame::grey(part))?;
+        Ok(found.into_iter().map(|detection| moved(detection, 1.0, shift)).collect())
     }
 
     fn cut(&self, bounds: Bounds, landmarks: Option<Landmarks>) -> Result<FoundFace, Cause> {
@@ -88,11 +126,12 @@ impl<'a> Pixels<'a> {
     }
 }
 
-fn enlarged(detection: Detection, small: &Reduced<Rgb>) -> Detection {
-    let (Bounds { x, y, width, height }, factor) = (detection.bounds, small.factor as f32);
-    let Point { x, y } = small.to_full(Point::new(x, y));
+/// A `detection` after a `map` that shifts it and enlarges it by `factor`.
+fn moved(detection: Detection, factor: f32, map: impl Fn(Point) -> Point) -> Detection {
+    let Bounds { x, y, width, height } = detection.bounds;
+    let Point { x, y } = map(Point::new(x, y));
     let bounds = Bounds { x, y, width: width * factor, height: height * factor };
-    Detection { bounds, points: detection.points.map(|point| small.to_full(point)), ..detection }
+    Detection { bounds, points: detection.points.map(map), ..detection }
 }
 
 /// About the box that the detector would give.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use gaborface::Geometry;
 use gaborface_io::{Entry, ImageFile, encode_rgb, save_rgb, to_grey};
-use gaborface_photos::{Cause, Finder, FoundFace, Rgb, Source, WeightsError};
+use gaborface_photos::{Bounds, Cause, Finder, FoundFace, Rgb, Source, WeightsError};
 use gaborface_synth::{Person, Shot};
 use gaborface_tensor::{Eyes, Image, Point, Size};
 
@@ -81,7 +81,7 @@ fn errors_name_the_file_and_the_cause() {
     let error = finder.faces("absent.jpg").unwrap_err();
     assert!(matches!(error.cause, Cause::File(_)) && error.to_string().starts_with("absent.jpg: "));
     assert!(matches!(finder.faces(&blank).unwrap_err().cause, Cause::Portrait(_)));
-    let error = finder.faces(Source::with_eyes(&blank, eyes_at(60.0, 20.0, 20.0))).unwrap_err();
+    let error = finder.faces(Source::with_eyes(&blank, eyes_at(80.0, 20.0, 20.0))).unwrap_err();
     assert!(error.to_string().starts_with("a given eye lies outside this 64×48 photo"));
     assert!(matches!(Finder::from_weights("absent.onnx"), Err(WeightsError::File(_))));
     assert!(matches!(Finder::from_weights("Cargo.toml"), Err(WeightsError::Invalid { .. })));
@@ -123,4 +123,57 @@ fn the_subject_is_the_largest_face_and_need_not_be_central() {
     let wall = Image::from_fn(Size::new(99, 99), |x, _| x as u8);
     assert_eq!(finder.faces(&wall).unwrap(), []);
     assert!(matches!(finder.central(&wall).unwrap_err().cause, Cause::NoFace));
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn eyes_that_were_found_outside_the_photo_can_be_given_back() {
+    let mut outside = 0;
+    for x in (0..30).step_by(5) {
+        let cut_off = photo(Size::new(200, 240), eyes_at(x as f32, 100.0, 70.0));
+        for eyes in detecting().faces(&cut_off).unwrap().iter().flat_map(FoundFace::eyes) {
+            let given = Finder::for_crops().subject(Source::with_eyes(&cut_off, eyes));
+            assert_eq!(given.unwrap().eyes(), Some(eyes));
+            outside += usize::from(eyes.left().x < 0.0);
+        }
+    }
+    assert!(outside > 0);
+}
+
+/// A JPEG of 12 megapixels with one large face at the left, and three about 30 pixels wide.
+fn crowd() -> ImageFile {
+    let mut crowd = Image::filled(Size::new(4000, 3000), [128; 3]);
+    let faces = [(100, 150.0), (1000, 14.0), (2000, 14.0), (3900, 14.0)];
+    for (left, distance) in faces {
+        let side = (5.0 * distance) as usize;
+        let face = photo(Size::new(side, side), eyes_at(2.5 * distance, 2.0 * distance, distance));
+        for (y, row) in face.view().rows().enumerate() {
+            crowd.row_mut(1000 + y)[left..left + side].copy_from_slice(row);
+        }
+    }
+    ImageFile::from_bytes("a", &encode_rgb("a.jpg", crowd.view()).unwrap()).unwrap()
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn small_faces_are_found_on_request_or_by_their_boxes() {
+    let (finder, crowd) = (detecting(), crowd());
+    let [large] = &finder.faces(&crowd).unwrap()[..] else { panic!("one by default") };
+    let all = detecting().smallest_face(30).faces(&crowd).unwrap();
+    assert_eq!(all.len(), 4);
+    assert_eq!(detecting().smallest_face(900).faces(&crowd).unwrap(), []);
+
+    let Bounds { x, y, width, height } = large.bounds;
+    let (loose, wall) = ([x - 99.0, y - 99.0, 2.0 * width, 2.0 * height], [9.0, 9.0, 99.0, 99.0]);
+    let outside = [5000.0, 9.0, 99.0, 99.0];
+    let boxes = [all[3].bounds, large.bounds, loose.into(), wall.into(), outside.into()];
+    let found = finder.faces_in(&crowd, &boxes).unwrap();
+    assert!(found[0].as_ref().unwrap().bounds.overlap(all[3].bounds) > 0.7);
+    assert_eq!(found[1].as_ref().unwrap(), large);
+    for refused in &found[2..] {
+        assert!(matches!(refused.as_ref().unwrap_err().cause, Cause::NoFaceInBox(_)));
+    }
+    assert_eq!(&finder.face_in(&crowd, loose.into()).unwrap(), large);
+    let error = Finder::for_crops().face_in(&crowd, large.bounds).unwrap_err();
+    assert!(matches!(error.cause, Cause::BoxWithoutDetector));
 }

@@ -79,7 +79,7 @@ fn read_area(area: Structure, regions: Structure, frame: Frame) -> Result<Option
     let mut units = [1.0; 2];
     if area.text(AREA, "unit").is_some_and(|unit| unit.starts_with("pixel")) {
         let applied = regions.field(MWG, "AppliedToDimensions").and_then(Field::structure);
-        let stored = <[usize; 2]>::from(frame.stored_size());
+        let stored = [frame.stored_size().width, frame.stored_size().height];
         for ((unit, name), stored) in units.iter_mut().zip(["w", "h"]).zip(stored) {
             let stated = applied.map(|applied| number(applied, DIMENSIONS, name)).transpose()?;
             *unit = stated.flatten().filter(|&side| side >= 1.0).unwrap_or(stored as f32);

@@ -89,7 +89,7 @@ fn eyes_from_a_list_need_no_detector() {
     sandbox.run("enroll g.db --learn").expect(0).says(&["`quick`", "in place of the built-in"]);
     sandbox.run("enroll g.db --model general").expect(0).says(&["now uses the built-in"]);
 
-    sandbox.write("new/list.csv", list.replace("70,90,120", "200,90,250"));
+    sandbox.write("new/list.csv", list.replace("70,90,120", "270,90,320"));
     sandbox.run("identify g.db new/list.csv").expect(2).says(&["outside this 240×200 photo"]);
 }
 
