@@ -139,7 +139,12 @@ pub(crate) fn reduced_colour(
 ) -> Result<Option<Image<Rgb>>, PreprocessError> {
     let Some(colour) = face.colour else { return Ok(None) };
     let to_colour = rescaling(face.size(), colour.size());
-    let sampled = sample_colour(colour, size, |point| to_colour(to_grey(point)))?;
+    let sampled = sample_colour(
+        colour,
+        size,
+        #[inline(always)]
+        |point| to_colour(to_grey(point)),
+    )?;
     let chroma = |&[r, g, b]: &Rgb| usize::from(r.max(g).max(b) - r.min(g).min(b));
     let is_coloured =
         sampled.as_slice().iter().map(chroma).sum::<usize>() >= LEAST_CHROMA * size.area();

@@ -146,11 +146,20 @@ impl GradientPlan {
             }
             for (map, sums) in maps.chunks_exact_mut(grid.area()).zip(columns.chunks_exact(width)) {
                 let cells = &mut map[cell_row * grid.width..][..grid.width];
-                for (out, sums) in cells.iter_mut().zip(sums.chunks_exact(cell)) {
-                    *out = sums.iter().sum();
+                // With the count known, the loop becomes vector shuffles.
+                match cell {
+                    4 => add_runs(sums, 4, cells),
+                    _ => add_runs(sums, cell, cells),
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn add_runs(values: &[f32], run: usize, sums: &mut [f32]) {
+    for (sum, values) in sums.iter_mut().zip(values.chunks_exact(run)) {
+        *sum = values.iter().sum();
     }
 }
 

@@ -1,6 +1,6 @@
 //! Steps that mix neighbouring cells.
 
-use gaborface_tensor::Size;
+use gaborface_tensor::{Size, simd};
 
 use crate::FeatureMaps;
 
@@ -34,12 +34,13 @@ impl FeatureMaps {
     /// mean over the cells, and then `share` of the binomial mean of the 5×5 cells around. Unrelated
     /// images of one kind then correlate little, with no need to know their mean.
     pub fn subtract_surround(&mut self, share: f32) {
-        let mut channel_means = vec![0.0; self.channels];
+        let (mut channel_means, share_of_cell) =
+            (vec![0.0; self.channels], (self.grid.area() as f32).recip());
         for cell in self.values.chunks_exact_mut(self.channels) {
             let mean = cell.iter().sum::<f32>() / self.channels as f32;
             for (value, channel_mean) in cell.iter_mut().zip(&mut channel_means) {
                 *value -= mean;
-                *channel_mean += *value / self.grid.area() as f32;
+                *channel_mean += *value * share_of_cell;
             }
         }
         for cell in self.values.chunks_exact_mut(self.channels) {
@@ -50,26 +51,53 @@ impl FeatureMaps {
     }
 
     /// Filters down and across with `taps`, centred on each run of `step` cells.
-    fn filtered(&self, taps: &[f32], step: usize) -> Self {
-        let (grid, channels, reach) = (self.grid, self.channels, (taps.len() - step) / 2);
-        let source = |out: usize, tap: usize, side: usize| {
-            (out * step + tap).saturating_sub(reach).min(side - 1)
-        };
+    fn filtered<const TAPS: usize>(&self, taps: &[f32; TAPS], step: usize) -> Self {
+        let (grid, channels, reach) = (self.grid, self.channels, (TAPS - step) / 2);
         let pooled = Size::new(grid.width.div_ceil(step), grid.height.div_ceil(step));
         let mut values = vec![0.0; pooled.area() * channels];
-        let mut columns = vec![0.0; grid.width * channels];
-        for (y, row) in values.chunks_exact_mut(pooled.width * channels).enumerate() {
-            columns.fill(0.0);
-            for (tap, &weight) in taps.iter().enumerate() {
-                add_scaled(&mut columns, self.row(source(y, tap, grid.height)), weight);
-            }
-            for (x, cell) in row.chunks_exact_mut(channels).enumerate() {
-                for (tap, &weight) in taps.iter().enumerate() {
-                    add_scaled(cell, &columns[source(x, tap, grid.width) * channels..], weight);
+        // A row that is filtered downward, with its end cells repeated; then the same across.
+        let (start, end) = (reach * channels, (reach + grid.width) * channels);
+        let mut down = vec![0.0; (pooled.width * step + TAPS - 1) * channels];
+        let mut across = vec![0.0; pooled.width * step * channels];
+        simd::vectorised(
+            simd::arch(),
+            #[inline(always)]
+            || {
+                for (y, row) in values.chunks_exact_mut(pooled.width * channels).enumerate() {
+                    let source = |tap: usize| (y * step + tap).saturating_sub(reach);
+                    let above = |tap| self.row(source(tap).min(grid.height - 1));
+                    combine(taps, above, &mut down[start..end]);
+                    for cell in (0..start).step_by(channels) {
+                        down.copy_within(start..start + channels, cell);
+                    }
+                    for cell in (end..down.len()).step_by(channels) {
+                        down.copy_within(end - channels..end, cell);
+                    }
+                    combine(taps, |tap| &down[tap * channels..], &mut across);
+                    let runs = across.chunks_exact(step * channels);
+                    for (cell, run) in row.chunks_exact_mut(channels).zip(runs) {
+                        cell.copy_from_slice(&run[..channels]);
+                    }
                 }
-            }
-        }
+            },
+        );
         Self { grid: pooled, channels, values }
+    }
+}
+
+/// The sum of the `terms`, each times its tap.
+#[inline(always)]
+fn combine<'a, const TAPS: usize>(
+    taps: &[f32; TAPS],
+    terms: impl Fn(usize) -> &'a [f32],
+    out: &mut [f32],
+) {
+    let mut rows: [&[f32]; TAPS] = [&[]; TAPS];
+    for (tap, row) in rows.iter_mut().enumerate() {
+        *row = &terms(tap)[..out.len()];
+    }
+    for (x, out) in out.iter_mut().enumerate() {
+        *out = (0..TAPS).fold(0.0, |sum, tap| sum + taps[tap] * rows[tap][x]);
     }
 }
 

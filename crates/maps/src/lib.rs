@@ -72,7 +72,15 @@ impl FeatureMaps {
             return Err(MapsError::NotFinite);
         }
         let (channels, mut values) = (planes.len() / grid.area(), vec![0.0; planes.len()]);
-        for (channel, plane) in planes.chunks_exact(grid.area()).enumerate() {
+        // Four planes at a time, so that each cell takes one whole store.
+        let (area, in_fours) = (grid.area(), channels / 4 * 4);
+        for (four, planes) in planes.chunks_exact(4 * area).enumerate() {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|plane| &planes[plane * area..][..area]);
+            for (cell, i) in values.chunks_exact_mut(channels).zip(0..area) {
+                cell[4 * four..][..4].copy_from_slice(&[a[i], b[i], c[i], d[i]]);
+            }
+        }
+        for (channel, plane) in planes.chunks_exact(area).enumerate().skip(in_fours) {
             values
                 .chunks_exact_mut(channels)
                 .zip(plane)

@@ -58,6 +58,7 @@ impl Similarity {
     }
 
     /// Where `point` goes.
+    #[inline(always)]
     pub fn apply(&self, point: Point) -> Point {
         let moved = self.0 * Point2::from(vector(point));
         Point::new(moved.x as f32, moved.y as f32)
@@ -84,6 +85,7 @@ impl Similarity {
     }
 }
 
+#[inline(always)]
 fn vector(point: Point) -> Vector2<f64> {
     Vector2::new(point.x.into(), point.y.into())
 }

@@ -172,7 +172,7 @@ fn copy_grid<T: Pixel>(
 }
 
 /// Output pixels interpolated together.
-const BATCH: usize = 64;
+const BATCH: usize = 32;
 
 /// Finds positions for a batch, fetches their neighbours, then blends: only the fetch is scalar.
 fn interpolate<T: Pixel>(

@@ -1,5 +1,7 @@
 //! Softly pooled feature maps of a face.
 
+use std::cell::RefCell;
+
 use gaborface_gabor::{PoolPlan, Pooling, Scratch, Wavelet};
 use gaborface_gradient::{GradientParams, GradientPlan, Order};
 use gaborface_maps::FeatureMaps;
@@ -15,6 +17,11 @@ use crate::face::{Face, Grey};
 /// Gabor filters see zeros outside the image, so its edge is first repeated for this many half
 /// cells.
 const MARGIN: usize = 2;
+
+thread_local! {
+    /// Kept from face to face: for one face, fresh pages cost a tenth as much as the filters.
+    static SCRATCH: RefCell<(Scratch, Vec<f32>)> = RefCell::default();
+}
 
 /// One set of channels: a tone curve or lighting step, then a bank of filters. The responses are
 /// pooled softly into cells, and their square roots are taken.
@@ -112,13 +119,15 @@ impl Maps {
         }
     }
 
-    fn maps(&self, image: &Image<f32>, scratch: &mut Scratch) -> Extraction<FeatureMaps> {
+    fn maps(&self, image: &Image<f32>) -> Extraction<FeatureMaps> {
         let mut maps = match &self.plan {
             Plan::Gabor(plan) => {
-                let mut planes = vec![0.0; plan.output_len()];
                 let padded = centred_and_padded(image, MARGIN * self.half_cell);
-                plan.extract_into(padded.view(), scratch, &mut planes)?;
-                let pooled = FeatureMaps::from_planes(&planes, plan.grid())?.pooled_softly();
+                let pooled = SCRATCH.with_borrow_mut(|(scratch, planes)| -> Extraction<_> {
+                    planes.resize(plan.output_len(), 0.0);
+                    plan.extract_into(padded.view(), scratch, planes)?;
+                    Ok(FeatureMaps::from_planes(planes, plan.grid())?.pooled_softly())
+                })?;
                 pooled.region(MARGIN / 2, MARGIN / 2, self.grid)?
             }
             Plan::Gradient(plan) => {
@@ -157,9 +166,9 @@ impl Source for Maps {
     }
 
     fn worker(&self) -> Worker<'_> {
-        let (mut normalise, mut scratch) = (self.lighting.normaliser(), Scratch::default());
+        let mut normalise = self.lighting.normaliser();
         Box::new(move |face, out| {
-            out.copy_from_slice(self.maps(&normalise(self.toned(face))?, &mut scratch)?.as_slice());
+            out.copy_from_slice(self.maps(&normalise(self.toned(face))?)?.as_slice());
             Ok(())
         })
     }

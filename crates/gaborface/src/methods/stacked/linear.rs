@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use gaborface_subspace::Projection;
-use gaborface_tensor::simd::{self, vectorised};
+use gaborface_tensor::simd;
 use gaborface_tensor::{Matrix, MatrixView};
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +14,11 @@ const LARGEST_CODE: f32 = 127.0;
 /// Up to this many samples, reading the weights takes longer than using them, so they stay bytes.
 const FEW_SAMPLES: usize = 4;
 
-/// Independent sums, enough to fill four of the widest registers.
-const LANES: usize = 64;
+/// Weights in the widest register.
+const LANES: usize = 16;
+
+/// Rows that are summed side by side, so that no multiply-add waits for the one before.
+const ROWS: usize = 4;
 
 /// The map x ↦ W (x − μ).
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -61,7 +64,8 @@ impl Linear {
         match self {
             Self::Rounded { mean, steps, codes }
                 if samples.rows() <= FEW_SAMPLES
-                    && [mean.len(), codes.cols()] == [samples.cols(); 2] =>
+                    && [mean.len(), codes.cols()] == [samples.cols(); 2]
+                    && samples.cols() >= LANES =>
             {
                 let mut mapped = Matrix::zeros(samples.rows(), codes.rows());
                 for (index, sample) in samples.iter_rows().enumerate() {
@@ -76,33 +80,54 @@ impl Linear {
     }
 }
 
+/// `vector` has at least [`LANES`] values.
 fn multiply(codes: &Matrix<i8>, steps: &[f32], vector: &[f32], out: &mut [f32]) {
     let (blocks, rest) = vector.as_chunks::<LANES>();
-    vectorised(
+    // The last block of a row overlaps the one before it, and is zero where it does.
+    let mut last = [0.0; LANES];
+    last[LANES - rest.len()..].copy_from_slice(rest);
+    simd::with_mul_add(
         simd::arch(),
         #[inline(always)]
-        || {
-            for ((out, row), step) in out.iter_mut().zip(codes.iter_rows()).zip(steps) {
-                let (mut sums, (row_blocks, row_rest)) = ([0.0; LANES], row.as_chunks::<LANES>());
-                for (codes, values) in row_blocks.iter().zip(blocks) {
-                    for lane in 0..LANES {
-                        sums[lane] += f32::from(codes[lane]) * values[lane];
-                    }
+        |mul_add| {
+            for (group, (out, steps)) in out.chunks_mut(ROWS).zip(steps.chunks(ROWS)).enumerate() {
+                let mut rows: [&[i8]; ROWS] = [&[]; ROWS];
+                for (index, row) in rows.iter_mut().enumerate() {
+                    *row = &codes.row(ROWS * group + index.min(out.len() - 1))[..vector.len()];
                 }
-                let mut total = 0.0;
-                let folded: [f32; 16] =
-                    std::array::from_fn(|k| sums[k] + sums[k + 16] + sums[k + 32] + sums[k + 48]);
-                for lane in 0..4 {
-                    total +=
-                        (folded[lane] + folded[lane + 4]) + (folded[lane + 8] + folded[lane + 12]);
+                let mut sums = [[0.0; LANES]; ROWS];
+                for (block, values) in blocks.iter().enumerate() {
+                    accumulate(mul_add, &mut sums, rows, LANES * block, values);
                 }
-                for (&code, value) in row_rest.iter().zip(rest) {
-                    total += f32::from(code) * value;
+                accumulate(mul_add, &mut sums, rows, vector.len() - LANES, &last);
+                for ((out, step), sums) in out.iter_mut().zip(steps).zip(&sums) {
+                    *out = step * total(sums);
                 }
-                *out = total * step;
             }
         },
     );
+}
+
+#[inline(always)]
+fn accumulate(
+    mul_add: simd::MulAdd,
+    sums: &mut [[f32; LANES]; ROWS],
+    rows: [&[i8]; ROWS],
+    start: usize,
+    values: &[f32; LANES],
+) {
+    for row in 0..ROWS {
+        let codes = &rows[row][start..start + LANES];
+        for lane in 0..LANES {
+            sums[row][lane] = mul_add.of(codes[lane].into(), values[lane], sums[row][lane]);
+        }
+    }
+}
+
+#[inline(always)]
+fn total(sums: &[f32; LANES]) -> f32 {
+    let fold = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
+    (fold(0) + fold(2)) + (fold(1) + fold(3))
 }
 
 #[cfg(test)]
@@ -112,7 +137,7 @@ mod tests {
     #[test]
     fn few_samples_and_many_are_mapped_as_by_the_exact_weights() {
         let mut random = fastrand::Rng::with_seed(1);
-        let basis = Matrix::from_fn(40, 301, |_, _| random.f32() - 0.5);
+        let basis = Matrix::from_fn(41, 301, |_, _| random.f32() - 0.5);
         let exact = Projection::new(vec![0.25; 301], basis).unwrap();
         let samples = Matrix::from_fn(FEW_SAMPLES + 1, 301, |_, _| random.f32() - 0.25);
         let (rounded, few) = (Linear::rounded(&exact), samples.view().slice_rows(0..FEW_SAMPLES));
