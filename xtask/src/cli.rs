@@ -38,6 +38,8 @@ pub enum Command {
     FrgcExp4(Frgc),
     /// How often small galleries name a stranger, and their own people
     Strangers(crate::strangers::Options),
+    /// How pure and how complete the groups of an unlabelled album are
+    Albums(crate::albums::Options),
     /// Train the built-in model, set its thresholds and write its card
     GeneralModel(crate::general::Options),
     /// Time each stage against its fastest peer; needs Python, but no data

@@ -29,6 +29,7 @@ pub fn execute(cli: Cli) -> Result<String> {
         Command::FrgcExp4(options) => frgc(&options),
         Command::Bench(options) => crate::bench::run(&options),
         Command::GeneralModel(options) => crate::general::build(&options),
+        Command::Albums(options) => crate::albums::measure(&options),
         Command::Strangers(options) => crate::strangers::measure(&options),
     })
 }

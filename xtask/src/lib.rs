@@ -1,5 +1,6 @@
 //! Protocol runs, rehearsals and benchmarks.
 
+mod albums;
 pub mod bench;
 pub mod cli;
 pub mod commands;

@@ -12,6 +12,9 @@ use crate::error::{Error, Result};
 const LARGEST_CODE: i8 = 63;
 const OFFSET: i8 = 64;
 
+/// 1.5 × 2²³.
+const ROUNDER: f32 = 12_582_912.0;
+
 /// The cohort's mean and deviation, as two `f32`.
 const STATS_BYTES: usize = 8;
 
@@ -34,12 +37,23 @@ impl Compact {
     /// Keeps the direction of each row. The scores are plain cosines, until statistics are given.
     pub fn quantise(vectors: MatrixView<'_>) -> Result<Self> {
         let (mut compact, plain) = (Self::empty(vectors.cols()), CohortStats::new(0.0, 1.0)?);
+        let mut codes = vec![0; vectors.cols()];
         for vector in vectors.iter_rows() {
-            let largest =
-                vector.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
-            let code =
-                |value: &f32| (value / largest * f32::from(LARGEST_CODE)).round_ties_even() as i8;
-            compact.push(&vector.iter().map(code).collect::<Vec<i8>>(), plain)?;
+            vectorised(
+                simd::arch(),
+                #[inline(always)]
+                || {
+                    // The bits of magnitudes are in their order, and integers' maxima vectorise.
+                    let bits = vector.iter().fold(0, |bits, value| value.abs().to_bits().max(bits));
+                    let largest = f32::from_bits(bits).max(f32::MIN_POSITIVE);
+                    for (code, value) in codes.iter_mut().zip(vector) {
+                        // A sum of this size has a step of 1, so its low byte is the rounded code.
+                        let rounded = value / largest * f32::from(LARGEST_CODE) + ROUNDER;
+                        *code = if rounded.is_nan() { 0 } else { rounded.to_bits() as i8 };
+                    }
+                },
+            );
+            compact.push(&codes, plain)?;
         }
         Ok(compact)
     }
@@ -157,6 +171,12 @@ impl Compact {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn codes_are_rounded_to_the_nearest_and_ties_to_even() {
+        let compact = Compact::quantise(MatrixView::from_row(&[-126.0, 1.0, 3.0, -3.0, 41.2, 0.0]));
+        assert_eq!(compact.unwrap().codes.row(0), [-63, 0, 2, -2, 21, 0]);
+    }
 
     #[test]
     fn scores_are_the_cosines_of_the_vectors() {

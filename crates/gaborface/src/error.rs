@@ -199,6 +199,9 @@ pub enum Refusal {
     /// The name is empty or holds a control character.
     #[error("{0:?} cannot be a name; give some text without tabs, line breaks or control codes")]
     Name(String),
+    /// The name is the word for strangers.
+    #[error("{0:?} is what strangers are called, so it cannot be a name; choose another")]
+    ReservedName(String),
     /// The face cannot be cut out at these eyes.
     #[error(transparent)]
     Crop(#[from] PreprocessError),
@@ -217,7 +220,9 @@ pub enum Refusal {
     #[error("the face {0}")]
     Face(#[from] FaceProblem),
     /// The same picture is enrolled under another name, and would merge the two identities.
-    #[error("this picture is enrolled as {0:?} already; keep it under one name only")]
+    #[error(
+        "this picture is enrolled as {0:?} already; keep it under one name, or move it with `rename --face`"
+    )]
     OtherName(String),
     /// The face has landmarks, and the enrolled ones were used whole.
     #[error(

@@ -2,8 +2,8 @@
 //!
 //! A [`Recipe`] says how to crop a face, which features to take and how to learn from them.
 //! Training it gives a [`Model`], which turns faces into [`Templates`] and templates into scores.
-//! An [`Index`] names faces among enrolled people, and [`Model::verify`] compares two.
-//! A higher score always means more alike.
+//! An [`Index`] names faces among enrolled people, [`Model::verify`] compares two, and an
+//! [`Album`] groups faces that have no names. A higher score always means more alike.
 //!
 //! | Built-in recipe | Method | For |
 //! |---|---|---|
@@ -33,6 +33,7 @@
 mod adapting;
 mod agreement;
 mod calibration;
+mod cluster;
 mod compact;
 mod crop;
 mod duplicates;
@@ -59,8 +60,10 @@ mod summary;
 mod templates;
 mod training;
 mod verify;
+mod watching;
 
 pub use calibration::{Basis, Threshold};
+pub use cluster::{Album, Cluster, Clustering};
 pub use crop::Crop;
 pub use duplicates::same_picture;
 pub use error::{Error, FaceProblem, FileProblem, Refusal, Result};
@@ -72,12 +75,12 @@ pub use gaborface_tensor::{
     ShapeError, Size, Watcher,
 };
 pub use general::Kind;
-pub use index::{Candidate, Identification, Index, IndexBuilder, Route, SearchParams};
+pub use index::{Candidate, Doubt, Identification, Index, IndexBuilder, Route, SearchParams};
 pub use limits::{FEWEST_PEOPLE_TO_CALIBRATE, FORMAT_VERSION};
 pub use memory::available_memory;
 pub use methods::{Method, curvature, holistic, stacked, whitened};
 pub use model::Model;
-pub use name::normalised_name;
+pub use name::{UNKNOWN, canonical_name, normalised_name};
 pub use open_set::{OpenSetRule, Tail};
 pub use portrait::{Portrait, PortraitParts};
 pub use recipe::Recipe;

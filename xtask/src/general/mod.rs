@@ -15,7 +15,9 @@ use training::Sets;
 
 /// Yale B's images end at the brows and cheeks, as few photos do. Holding them to the rate itself
 /// would leave many more pairs of every other kind unsure.
-const YALE_TOLERANCE: f64 = 3.0;
+pub fn tolerance(kind: &str) -> f64 {
+    if kind == "yaleb" { 3.0 } else { 1.0 }
+}
 
 /// The options of `general-model`.
 #[derive(Debug, clap::Args)]
@@ -55,9 +57,10 @@ pub fn build(options: &Options) -> Result<String> {
     let templates = templates.collect::<Result<Vec<_>, _>>()?;
     let without = |left_out: &str| -> Result<Model> {
         let kept = tuning.iter().zip(&templates).filter(|((name, _), _)| *name != left_out);
-        let kept = kept.map(|((name, people), templates)| {
-            let tolerance = if *name == "yaleb" { YALE_TOLERANCE } else { 1.0 };
-            Kind { templates, labels: &people.labels, tolerance }
+        let kept = kept.map(|((name, people), templates)| Kind {
+            templates,
+            labels: &people.labels,
+            tolerance: tolerance(name),
         });
         Ok(model.with_open_set_rule(&Vec::from_iter(kept))?)
     };

@@ -58,3 +58,22 @@ fn small_galleries_seldom_name_a_stranger() {
         assert!(rate(row, "strangers_same") <= 0.02, "{row}");
     }
 }
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn an_albums_groups_are_pure_on_every_kind() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
+    let output = command.args(["albums", "--only", "built-in", "--json"]).output().unwrap();
+    let results: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let rows = results["rows"].as_array().unwrap();
+    assert_eq!(rows.len(), 8);
+    for row in rows {
+        let recall = match row["faces"].as_str().unwrap() {
+            "lfw-test" => 0.5,
+            "gatech" | "essex" => 0.8,
+            _ => 0.1,
+        };
+        assert!(row["precision"].as_f64() >= Some(0.95), "{row}");
+        assert!(row["recall"].as_f64() >= Some(recall), "{row}");
+    }
+}

@@ -87,10 +87,23 @@ impl Index {
         &self,
         faces: impl IntoIterator<Item = &'a Portrait>,
     ) -> Result<Vec<Identification<'_>>, Refusal> {
-        let found = self.identify_all(&Vec::from_iter(faces));
-        let mut found = found.into_iter().collect::<Result<Vec<_>, _>>()?;
-        Identification::keep_one_of_each_name(&mut found);
-        Ok(found)
+        self.identify_photos([faces]).remove(0)
+    }
+
+    /// [`identify_photo`](Self::identify_photo) for many, which in a large gallery is much quicker.
+    pub fn identify_photos<'a>(
+        &self,
+        photos: impl IntoIterator<Item = impl IntoIterator<Item = &'a Portrait>>,
+    ) -> Vec<Result<Vec<Identification<'_>>, Refusal>> {
+        let photos: Vec<Vec<&Portrait>> = photos.into_iter().map(Vec::from_iter).collect();
+        let mut found = self.identify_all(&photos.concat()).into_iter();
+        let of_photo = |faces: &Vec<_>| {
+            let own = Vec::from_iter(found.by_ref().take(faces.len()));
+            let mut own = own.into_iter().collect::<Result<Vec<_>, _>>()?;
+            Identification::keep_one_of_each_name(&mut own);
+            Ok(own)
+        };
+        photos.iter().map(of_photo).collect()
     }
 
     /// Searches for each of the model's own templates.
@@ -107,12 +120,21 @@ impl Index {
     }
 
     /// Whether an enrolled photo would be named. If not even that is, the model was trained on too
-    /// few people for this gallery and this rate.
+    /// few people for this gallery and this rate. It tries a few photos, and searches for none.
     pub fn names_its_own_photos(&self) -> Result<bool> {
-        let people = self.people.iter().step_by(self.people.len().div_ceil(SHORTLIST));
-        let photos = Vec::from_iter(people.map(|person| person.photos[0]));
-        let found = self.search(&self.photos.select(&self.model, &photos)?)?;
-        Ok(found.iter().all(|face| face.name.is_some()))
+        for person in (0..self.people.len()).step_by(self.people.len().div_ceil(SHORTLIST)) {
+            let photo = self.photos.select(&self.model, &self.people[person].photos[..1])?;
+            let found = self.compare(&photo, person)?;
+            // Without a rule, a photo is near enough to itself, so only the calibration can bar it.
+            let needed = match self.model.open_set_rule() {
+                Some(_) => self.threshold_for(&found, self.params.false_alarm_rate)?,
+                None => self.calibrated.score,
+            };
+            if found.score() < needed {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The best people for one `probe`, best first, each with their best score and its row.

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use gaborface_subspace::linalg;
-use gaborface_tensor::{Labels, Matrix, Progress, Watcher, simd};
+use gaborface_tensor::{Labels, Matrix, Watcher, simd};
 
 use crate::calibration::{Calibration, Threshold};
 use crate::error::{Error, Result};
@@ -12,6 +12,7 @@ use crate::open_set::{Likeness, TransferRule};
 use crate::sources::{Extractor, Input};
 use crate::summary::Note;
 use crate::templates::Rows;
+use crate::watching;
 
 /// A method's settings.
 pub(crate) trait Learner {
@@ -152,8 +153,7 @@ impl TrainingSet<'_> {
 
     /// Fails if training is to stop.
     pub fn report(&self, stage: &'static str, done: usize, total: usize) -> Result<()> {
-        let flow = self.watcher.map(|watcher| watcher(Progress { stage, done, total }));
-        if flow.is_some_and(|flow| flow.is_break()) { Err(Error::Interrupted) } else { Ok(()) }
+        watching::report(self.watcher, stage, done, total)
     }
 
     pub fn require_people(&self, needed: usize) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Recipes, training, scoring and the model file, on rendered faces.
 
+mod cluster;
 mod contract;
 mod curvature;
 mod file;
