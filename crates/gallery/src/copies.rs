@@ -29,16 +29,16 @@ impl Copies {
         self.fingerprints.push(fingerprint);
     }
 
-    /// The name under which this picture is enrolled, if it is.
-    pub fn owner(
+    /// The face as which this picture is enrolled, if it is.
+    pub fn find(
         &self,
         db: &Connection,
         portrait: &Portrait,
         fingerprint: Fingerprint,
-    ) -> Step<Option<String>> {
+    ) -> Step<Option<Record>> {
         for face in self.shortlist(fingerprint) {
             if portrait.is_same_picture(&rows::portrait(db, face)?)? {
-                return Ok(Some(Record::of_face(db, face)?.name));
+                return Record::of_face(db, face);
             }
         }
         Ok(None)

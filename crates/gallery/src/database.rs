@@ -11,9 +11,9 @@ use std::sync::Arc;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::error::{Cause, Step};
-use crate::schema::{self, SCHEMA_VERSION};
+use crate::version::SCHEMA_VERSION;
 use crate::watcher::Watcher;
-use crate::{learning, rows};
+use crate::{learning, rows, schema};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"GbFc");
 

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use gaborface::{FileProblem, Refusal};
 use rusqlite::ErrorCode;
 
-use crate::schema::SCHEMA_VERSION;
+use crate::version::SCHEMA_VERSION;
 
 /// The outcome of a step on a gallery, before the file's name is added to its error.
 pub(crate) type Step<T> = Result<T, Cause>;
@@ -66,15 +66,18 @@ pub enum Cause {
     /// Nobody has this name.
     #[error("nobody called {0:?} is enrolled; `gaborface list` shows the names")]
     NoSuchPerson(String),
+    /// No face has this id.
+    #[error("no face has the id {0}; `gaborface list GALLERY NAME` shows a person's faces")]
+    NoSuchFace(i64),
     /// Somebody has this name already.
-    #[error("{0:?} is enrolled already; choose another name, or remove that person first")]
+    #[error("{0:?} is enrolled already; choose another name or, if they are one person, --merge")]
     NameTaken(String),
     /// The watcher asked to stop.
     #[error("interrupted; nothing was changed")]
     Interrupted,
-    /// People were removed, but the file could not be rewritten afterwards.
+    /// People or faces were removed, but the file could not be rewritten afterwards.
     #[error(
-        "the people were removed, but scraps of their records may remain because the file could \
+        "the faces were removed, but scraps of their records may remain because the file could \
          not be rewritten ({0}); free some space and run SQLite's VACUUM on it"
     )]
     NotErased(String),

@@ -1,20 +1,23 @@
+use std::fmt;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, slice};
 
-use gaborface::{Model, Progress, normalised_name};
+use gaborface::{Model, Progress};
 use rusqlite::{Connection, TransactionBehavior};
 
 use crate::error::{Cause, Error, Step};
+use crate::model_cache::ModelCache;
 use crate::rows::{self, Record};
+use crate::sources::FaceSource;
 use crate::watcher::{Watch, Watcher};
-use crate::{database, learning, schema};
+use crate::{database, schema};
 
 /// A gallery's file, open.
 pub struct Gallery {
     pub(crate) connection: Connection,
     pub(crate) path: PathBuf,
+    pub(crate) cache: ModelCache,
     watcher: Arc<Watcher>,
 }
 
@@ -72,6 +75,7 @@ impl Gallery {
         Ok(Self {
             connection: connection.map_err(|cause| cause.at(path))?,
             path: path.into(),
+            cache: ModelCache::default(),
             watcher,
         })
     }
@@ -101,7 +105,7 @@ impl Gallery {
 
     /// The model in use.
     pub fn model(&self) -> Result<Model, Error> {
-        self.read(rows::model)
+        self.read(|db| self.cache.get(db))
     }
 
     /// Whether the model is learned from the people enrolled, rather than given trained.
@@ -118,45 +122,19 @@ impl Gallery {
                 return Err(Cause::Damaged("its tables are inconsistent".into()));
             }
             rows::model(db)?;
-            Record::for_each(db, |record| rows::portrait(db, record.face).map(drop))
+            Record::for_each(db, |record| {
+                rows::portrait(db, record.face)?;
+                FaceSource::of_face(db, record.face).map(drop)
+            })
         })
     }
 
-    /// Gives a person another name, which nobody else may have.
-    pub fn rename(&mut self, old: &str, new: &str) -> Result<(), Error> {
-        self.change(|db, _| {
-            let (records, new) = (records(db, [old])?, normalised_name(new)?);
-            if records[0].name != new && !Record::of_people(db, slice::from_ref(&new))?.is_empty() {
-                return Err(Cause::NameTaken(new));
-            }
-            let rename = |record| Record { name: new.clone(), ..record }.update(db);
-            records.into_iter().try_for_each(rename)
-        })
-    }
-
-    /// Removes all of these people or, if one is not enrolled, none. Returns the number of photos.
-    ///
-    /// Their bytes are erased from the file, and a model that was learned from them is learned
-    /// again. A trained model stays as it is.
-    pub fn remove(
-        &mut self,
-        names: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<usize, Error> {
-        let removed = self.change(|db, watch| {
-            let records = records(db, names)?;
-            for record in &records {
-                db.execute("DELETE FROM faces WHERE id = ?", [record.face])?;
-            }
-            if records.iter().any(|record| record.is_learned) || learning::is_due(db)? {
-                learning::relearn(db, watch)?;
-            }
-            Ok(records.len())
-        })?;
-        // Secure deletion misses the old copies of rows that once moved between pages.
+    /// Writes the file afresh. Secure deletion misses the old copies of rows that once moved between
+    /// pages.
+    pub(crate) fn vacuum(&mut self) -> Result<(), Error> {
         let rewritten = self.connection.execute_batch("VACUUM");
         let rewritten = rewritten.map_err(|error| Cause::NotErased(error.to_string()));
-        self.watcher.conclude(rewritten).map_err(|cause| cause.at(&self.path))?;
-        Ok(removed)
+        self.watcher.conclude(rewritten).map_err(|cause| cause.at(&self.path))
     }
 
     /// Runs `query` on one state of the file.
@@ -170,6 +148,7 @@ impl Gallery {
         &mut self,
         edit: impl FnOnce(&Connection, Watch<'_>) -> Step<T>,
     ) -> Result<T, Error> {
+        self.cache = ModelCache::default();
         let watcher = &self.watcher;
         let watch = |progress| watcher.report(progress);
         let run = || -> Step<T> {
@@ -186,17 +165,6 @@ impl Gallery {
             rows::learned_at(&self.connection).ok();
         });
         self.watcher.conclude(outcome).map_err(|cause| cause.at(&self.path))
-    }
-}
-
-/// The faces of people who must all be enrolled.
-fn records(db: &Connection, names: impl IntoIterator<Item = impl AsRef<str>>) -> Step<Vec<Record>> {
-    let names = names.into_iter().map(|name| normalised_name(name.as_ref()));
-    let names = names.collect::<Result<Vec<_>, _>>()?;
-    let records = Record::of_people(db, &names)?;
-    match names.into_iter().find(|name| records.iter().all(|record| record.name != *name)) {
-        Some(absent) => Err(Cause::NoSuchPerson(absent)),
-        None => Ok(records),
     }
 }
 

@@ -1,7 +1,6 @@
 //! Keeping the model and the templates in step with who is enrolled.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 use gaborface::{
     Index, IndexBuilder, Labels, Model, Portrait, Progress, Recipe, SearchParams, TrainOptions,
@@ -10,7 +9,7 @@ use rusqlite::Connection;
 
 use crate::error::{Cause, Step};
 use crate::rows::{self, FaceId, Record};
-use crate::watcher::Watch;
+use crate::watcher::{Watch, as_flow};
 
 /// Up to this many faces, every change is learned from.
 const SMALL: u32 = 300;
@@ -35,24 +34,24 @@ pub(crate) fn is_due(db: &Connection) -> Step<bool> {
 }
 
 /// Learns the recipe `quick` from the enrolled faces, and makes all their templates again.
-pub(crate) fn relearn(db: &Connection, watch: Watch<'_>) -> Step<()> {
+pub(crate) fn relearn(db: &Connection, watch: Watch<'_>) -> Step<Model> {
     watch(Progress { stage: "learning", done: 0, total: 1 })?;
     let faces = rows::names(db)?;
     let labels = Labels::new(faces.iter().map(|(_, name)| name));
     let chosen = sample(&labels, SAMPLE);
     let training: Vec<FaceId> = chosen.iter().map(|&index| faces[index].0).collect();
 
-    let watcher = |step| watch(step).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+    let watcher = as_flow(watch);
     let options = TrainOptions { calibrate: true, progress: Some(&watcher) };
     let (portraits, labels) = (portraits(db, &training)?, labels.select(&chosen));
     let model = Recipe::builtin("quick")?.train_with(&portraits, &labels, options)?;
     rows::set_model(db, &model.to_bytes()?, Some(faces.len() as u32))?;
-    make_templates(db, &model, faces, &training.into_iter().collect(), watch)
+    make_templates(db, &model, faces, &training.into_iter().collect(), watch)?;
+    Ok(model)
 }
 
-/// Moves the gallery to a trained model. Returns whether it had another.
-pub(crate) fn adopt(db: &Connection, model: &Model, watch: Watch<'_>) -> Step<bool> {
-    let bytes = model.to_bytes()?;
+/// Moves the gallery to a trained model, whose file has these `bytes`. Returns whether it had another.
+pub(crate) fn adopt(db: &Connection, model: &Model, bytes: &[u8], watch: Watch<'_>) -> Step<bool> {
     if rows::learned_at(db)?.is_none() && rows::model_bytes(db)? == bytes {
         return Ok(false);
     }
@@ -66,7 +65,7 @@ pub(crate) fn adopt(db: &Connection, model: &Model, watch: Watch<'_>) -> Step<bo
     {
         return Err(Cause::CropTooLarge);
     }
-    rows::set_model(db, &bytes, None)?;
+    rows::set_model(db, bytes, None)?;
     make_templates(db, model, faces, &HashSet::new(), watch)?;
     Ok(true)
 }
@@ -95,9 +94,7 @@ pub(crate) fn make_templates(
 /// Every template, which `model` made.
 pub(crate) fn index(db: &Connection, model: &Model, params: SearchParams) -> Step<Index> {
     let mut builder = IndexBuilder::new(model);
-    Record::for_each(db, |record| {
-        Ok(builder.push(&record.name, record.face, &record.template)?)
-    })?;
+    Record::for_each(db, |record| Ok(builder.push(record.name, record.face, record.template)?))?;
     Ok(builder.finish(&rows::routes(db)?, params)?)
 }
 

@@ -25,30 +25,39 @@
 //! - A new gallery of faces with landmarks takes the built-in model, which the feature `general`
 //!   brings. Any other learns the recipe `quick` from whoever is enrolled: at every change up to 300
 //!   faces, and beyond that once it has grown by a quarter. See [`ModelChoice`].
+//! - [`Gallery::enroll_from`] also keeps each face's photo and box, and says which faces look
+//!   mislabelled. [`Gallery::faces`] lists them, to be relabelled or removed one by one.
 //! - Every change is one transaction. Processes that share a file wait for each other.
 //! - Names are [normalised](normalised_name), and letter case matters.
 
 mod copies;
 mod database;
 mod details;
+mod editing;
 mod enroll;
 mod error;
 mod gallery;
 mod learning;
+mod model_cache;
 mod rows;
 mod schema;
 mod search;
+mod sources;
+mod version;
 mod watcher;
 
-pub use enroll::{Enrolled, ModelChoice, check_model_size};
+pub use editing::EnrolledFace;
+pub use enroll::{Enrolled, Enrolment, ModelChoice, check_model_size};
 pub use error::{Cause, Error};
 pub use gaborface::{
-    Basis, Candidate, Eyes, Identification, Image, ImageView, Model, Point, Portrait, Progress,
-    Refusal, Route, SearchParams, Size, Threshold, normalised_name,
+    Basis, Candidate, Doubt, Eyes, Identification, Image, ImageView, Model, Point, Portrait,
+    Progress, Refusal, Route, SearchParams, Size, Threshold, normalised_name,
 };
 pub use gallery::{Counts, Gallery, Person};
-pub use schema::SCHEMA_VERSION;
+pub use rows::FaceId;
 pub use search::Identifier;
+pub use sources::FaceSource;
+pub use version::SCHEMA_VERSION;
 pub use watcher::WAITING;
 
 #[cfg(doctest)]

@@ -8,15 +8,15 @@ use crate::details;
 use crate::error::{Cause, Step};
 
 /// A face's key. It is never used again once the face is removed.
-pub(crate) type FaceId = i64;
+pub type FaceId = i64;
 
-fn checksum(parts: &[&[u8]]) -> u32 {
+pub(crate) fn checksum(parts: &[&[u8]]) -> u32 {
     let mut sum = crc32fast::Hasher::new();
     parts.iter().for_each(|part| sum.update(part));
     sum.finalize()
 }
 
-fn altered(part: &str) -> Cause {
+pub(crate) fn altered(part: &str) -> Cause {
     Cause::Damaged(format!("{part} is altered or missing"))
 }
 
@@ -62,7 +62,7 @@ pub(crate) fn face_count(db: &Connection) -> Step<u32> {
 pub(crate) fn names(db: &Connection) -> Step<Vec<(FaceId, String)>> {
     let mut faces = Vec::new();
     Record::for_each(db, |Record { face, name, .. }| {
-        faces.push((face, name));
+        faces.push((face, name.to_owned()));
         Ok(())
     })?;
     faces.sort_unstable_by(|a, b| (&a.1, a.0).cmp(&(&b.1, b.0)));
@@ -74,35 +74,48 @@ pub(crate) fn person_count(db: &Connection) -> Step<u32> {
 }
 
 /// A row of `faces`.
-pub(crate) struct Record {
+pub(crate) struct Record<Name = String, Template = Vec<u8>> {
     pub face: FaceId,
-    pub name: String,
+    pub name: Name,
     /// Whether the model was learned from this face.
     pub is_learned: bool,
-    pub template: Vec<u8>,
+    pub template: Template,
+}
+
+/// The same, still in SQLite's own memory.
+type Borrowed<'a> = Record<&'a str, &'a [u8]>;
+
+impl<'a> Borrowed<'a> {
+    /// From a row of `SELECT * FROM faces`.
+    fn read(row: &'a Row<'_>) -> Step<Self> {
+        match (row.get_ref(1)?.as_str(), row.get(3)?, row.get_ref(4)?.as_blob()) {
+            (Ok(name), sum, Ok(template)) if checksum(&[name.as_bytes(), template]).eq(&sum) => {
+                Ok(Self { face: row.get(0)?, name, is_learned: row.get(2)?, template })
+            }
+            _ => Err(altered("a template")),
+        }
+    }
+
+    fn into_owned(self) -> Record {
+        let Self { face, name, is_learned, template } = self;
+        Record { face, name: name.into(), is_learned, template: template.into() }
+    }
 }
 
 impl Record {
-    /// From a row of `SELECT * FROM faces`.
-    fn read(row: &Row<'_>) -> Step<Self> {
-        let (face, name, is_learned, sum, template): (_, String, _, u32, Vec<u8>) =
-            row.try_into()?;
-        if sum != checksum(&[name.as_bytes(), &template]) {
-            return Err(altered("a template"));
-        }
-        Ok(Self { face, name, is_learned, template })
-    }
-
-    pub fn of_face(db: &Connection, face: FaceId) -> Step<Self> {
+    pub fn of_face(db: &Connection, face: FaceId) -> Step<Option<Self>> {
         let mut query = db.prepare_cached("SELECT * FROM faces WHERE id = ?")?;
-        query.query_row([face], |row| Ok(Self::read(row)))?
+        let read = |row: &Row<'_>| Ok(Borrowed::read(row).map(Borrowed::into_owned));
+        query.query_row([face], read).optional()?.transpose()
     }
 
     /// Visits every row, then checks against the index that none was lost or renumbered.
-    pub fn for_each(db: &Connection, mut visit: impl FnMut(Self) -> Step<()>) -> Step<()> {
+    pub fn for_each(db: &Connection, mut visit: impl FnMut(Borrowed<'_>) -> Step<()>) -> Step<()> {
         let (mut count, mut sum): (i64, FaceId) = (0, 0);
-        for record in db.prepare("SELECT * FROM faces")?.query_and_then([], Self::read)? {
-            let record = record?;
+        let mut query = db.prepare("SELECT * FROM faces")?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            let record = Borrowed::read(row)?;
             (count, sum) = (count + 1, sum.wrapping_add(record.face));
             visit(record)?;
         }
@@ -113,11 +126,11 @@ impl Record {
         Ok(())
     }
 
-    /// The faces of all these people.
-    pub fn of_people(db: &Connection, names: &[String]) -> Step<Vec<Self>> {
+    /// The faces whose name `is_wanted`.
+    pub fn select(db: &Connection, is_wanted: impl Fn(&str) -> bool) -> Step<Vec<Self>> {
         let mut records = Vec::new();
         Self::for_each(db, |record| {
-            records.extend(names.contains(&record.name).then_some(record));
+            records.extend(is_wanted(record.name).then(|| record.into_owned()));
             Ok(())
         })?;
         Ok(records)

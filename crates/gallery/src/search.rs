@@ -13,7 +13,7 @@ pub type Identifier = Index;
 impl Gallery {
     /// Reads every template, for search.
     pub fn identifier(&self, params: SearchParams) -> Result<Identifier, Error> {
-        self.read(|db| learning::index(db, &rows::model(db)?, params))
+        self.read(|db| learning::index(db, &self.cache.get(db)?, params))
     }
 
     /// A number that grows whenever this or any other process changes the gallery. An identifier

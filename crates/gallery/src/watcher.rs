@@ -21,6 +21,11 @@ const PATIENCE: Duration = Duration::from_secs(30 * 60);
 /// Reports progress, and fails if the change is to be abandoned.
 pub(crate) type Watch<'a> = &'a (dyn Fn(Progress) -> Step<()> + Sync);
 
+/// `watch` as the library `gaborface` takes it.
+pub(crate) fn as_flow(watch: Watch<'_>) -> impl Fn(Progress) -> ControlFlow<()> + Sync {
+    move |step| watch(step).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+}
+
 type Callback = Box<dyn Fn(Progress) -> ControlFlow<()> + Send>;
 
 /// The caller's callback, shared with SQLite's busy handler.

@@ -1,12 +1,13 @@
 //! Galleries that a released version wrote must open, score as they did, and take more people.
 
 use std::fs;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
 use gaborface::{Face, Landmarks, Model};
 use gaborface_gallery::{
-    Enrolled, Eyes, Gallery, Image, ModelChoice, Point, Portrait, SCHEMA_VERSION, SearchParams,
-    Size,
+    Enrolled, Eyes, FaceSource, Gallery, Image, ModelChoice, Point, Portrait, SCHEMA_VERSION,
+    SearchParams, Size,
 };
 use gaborface_synth::{Person, Shot};
 
@@ -94,6 +95,35 @@ fn a_stored_gallery_with_a_trained_model_keeps_its_scores_and_moves_to_the_built
     assert_eq!(identifier.identify(&probes[2]).unwrap().name, Some("Cy"));
 }
 
+#[test]
+fn schema_1_migrates_whole_or_not_at_all() {
+    let scratch = tempfile::tempdir().unwrap();
+    let copy = scratch.path().join("copy.db");
+    fs::write(&copy, fs::read(folder(1).join("family.db")).unwrap()).unwrap();
+    // Names that version 1 took, and that nobody can be given now.
+    let db = rusqlite::Connection::open(&copy).unwrap();
+    for (face, name) in [(1, "Ａｄａ"), (3, "unknown")] {
+        let template = "SELECT template FROM faces WHERE id = ?";
+        let template: Vec<u8> = db.query_row(template, [face], |row| row.get(0)).unwrap();
+        let sum = crc32fast::hash(&[name.as_bytes(), &template].concat());
+        db.execute("UPDATE faces SET name = ?, checksum = ? WHERE id = ?", (name, sum, face))
+            .unwrap();
+    }
+    let (before, mut gallery) = (fs::read(&copy).unwrap(), Gallery::open(&copy).unwrap());
+    let sources = gallery.faces("Ada").unwrap().into_iter().map(|face| face.source);
+    assert_eq!(Vec::from_iter(sources), [None, None]);
+
+    gallery.watch(|step| if step.stage == "saving" { Break(()) } else { Continue(()) });
+    gallery.rename("unknown", "Cy").unwrap_err();
+    assert!(fs::read(&copy).unwrap() == before);
+
+    gallery.watch(|_| Continue(()));
+    gallery.rename("unknown", "Cy").unwrap();
+    let people = gallery.people().unwrap();
+    assert!(people.iter().map(|one| (one.name.as_str(), one.photos)).eq([("Ada", 2), ("Cy", 1)]));
+    gallery.check().unwrap();
+}
+
 /// Raising `SCHEMA_VERSION` calls for a new fixture beside the old: run this with
 /// `GABORFACE_WRITE_FIXTURES=1`. Otherwise it checks that a new one would pass.
 #[test]
@@ -113,10 +143,11 @@ fn a_tiny_gallery_is_made() {
         let (colour, grey) = (colour(&pixels), Image::new(pixels, PHOTO).unwrap());
         let landmarks = Landmarks { eyes: EYES, points: Some([EYES.left(); 5]) };
         let face = Face::from(&grey).with_colour(colour.view()).with_landmarks(Some(landmarks));
-        (PEOPLE[who].0, Portrait::of(face).unwrap())
+        let source = FaceSource { path: "/photos/a.jpg".into(), bounds: [6.0, 5.0, 36.0, 48.0] };
+        (PEOPLE[who].0, Portrait::of(face).unwrap(), Some(source))
     });
     // The built-in model would make the file large.
-    gallery.enroll_with(faces, ModelChoice::Learn).unwrap();
+    gallery.enroll_from(faces, ModelChoice::Learn).unwrap();
     let scores = outcome(&gallery, &probes(&out));
     let lines: String = scores.iter().map(|value| format!("{value}\n")).collect();
     fs::write(out.join("scores.txt"), lines).unwrap();

@@ -1,6 +1,7 @@
 //! The gallery's promises, on rendered faces.
 
 mod enrolling;
+mod faces;
 mod files;
 mod fixtures;
 mod models;
