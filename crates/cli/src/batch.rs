@@ -6,7 +6,7 @@ use anyhow::Result;
 use gaborface::Size;
 use gaborface_gallery::normalised_name;
 use gaborface_io::{Entry, Photos, legible, lookalike_labels};
-use gaborface_photos::usual_crop_size;
+use gaborface_photos::{Cutout, usual_crop_size};
 use rayon::prelude::*;
 
 use crate::console::{Console, counted};
@@ -27,7 +27,16 @@ pub fn gather_people(paths: &[PathBuf], console: &Console) -> Vec<Entry> {
     reported(Photos::gather_people(paths), console)
 }
 
-fn reported(mut photos: Photos, console: &Console) -> Vec<Entry> {
+/// The photos of an album, in which `cluster` may have left its folders of faces.
+pub fn gather_album(paths: &[PathBuf], console: &Console) -> Vec<Entry> {
+    let mut entries = gather(paths, console);
+    if let count @ 1.. = Cutout::leave_out(&mut entries) {
+        console.note(format_args!("left out {} that `cluster` wrote", counted(count, "file")));
+    }
+    entries
+}
+
+pub fn reported(mut photos: Photos, console: &Console) -> Vec<Entry> {
     let copies = photos.leave_out_annotated();
     photos.problems.into_iter().for_each(|problem| console.fail(&problem.path, problem.cause));
     if copies > 0 {

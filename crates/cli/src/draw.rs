@@ -1,5 +1,7 @@
 //! Boxes, eyes and names on a colour image.
 
+use std::ops::RangeInclusive;
+
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use gaborface::{Image, Point};
 use gaborface_io::Rgb;
@@ -12,6 +14,22 @@ pub const WHITE: Rgb = [255; 3];
 
 /// The height of text, in pixels, below which it is hard to read.
 const SMALLEST_TEXT: f32 = 13.0;
+
+/// The scripts that run from left to right and need no shaping: Latin, Greek, Cyrillic, Armenian and
+/// Georgian, with their punctuation.
+const SIMPLE_SCRIPTS: [RangeInclusive<char>; 4] =
+    [' '..='\u{58f}', '\u{10a0}'..='\u{10ff}', '\u{1d00}'..='\u{1fff}', '\u{2010}'..='\u{2027}'];
+
+fn font() -> FontRef<'static> {
+    FontRef::try_from_slice(dejavu::sans::regular()).expect("the font is built in")
+}
+
+/// Whether a [label](Canvas::label) shows `text` legibly.
+pub fn can_write(text: &str) -> bool {
+    let (font, is_simple) =
+        (font(), |letter| SIMPLE_SCRIPTS.iter().any(|all| all.contains(&letter)));
+    text.chars().all(|letter| is_simple(letter) && font.glyph_id(letter).0 != 0)
+}
 
 pub struct Canvas(pub Image<Rgb>);
 
@@ -32,7 +50,7 @@ impl Canvas {
 
     /// Writes `text` on a band below `face`, or as near there as the image allows.
     pub fn label(&mut self, face: Bounds, text: &str, colour: Rgb) {
-        let font = FontRef::try_from_slice(dejavu::sans::regular()).expect("the font is built in");
+        let font = font();
         let glyphs = || text.chars().map(|letter| font.glyph_id(letter));
         let (room, depth) = (self.0.size().width as f32, self.0.size().height as f32);
         // In heights of the text, with a margin of a quarter at each end.
@@ -81,6 +99,12 @@ mod tests {
     use gaborface::Size;
 
     use super::*;
+
+    #[test]
+    fn names_that_need_shaping_or_other_glyphs_cannot_be_written() {
+        assert!(["Zoë O’Brien", "Nguyễn", "Ωμέγα Яна"].into_iter().all(can_write));
+        assert!(!["李", "민준", "अनु", "ليلى", "Ada שרה"].into_iter().any(can_write));
+    }
 
     #[test]
     fn a_label_stays_in_sight_wherever_its_face_is() {

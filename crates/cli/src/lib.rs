@@ -35,6 +35,7 @@ const EXAMPLES: &str = "\
 Examples:
   gaborface enroll family.db people/            (people/Ada/*.jpg, people/Bo/*.jpg, ...)
   gaborface identify family.db holiday/*.jpg
+  gaborface cluster album/ --output groups/     (if nothing is sorted yet)
 
 Exit status:
   0  done; for verify, the same person

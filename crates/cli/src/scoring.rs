@@ -28,7 +28,7 @@ pub struct ComparisonArgs {
     pub rate: RateArgs,
 }
 
-fn rate(text: &str) -> Result<f64, &'static str> {
+pub fn rate(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     let rate = number.trim().parse().ok().map(|number: f64| number / whole);
     rate.filter(|&rate| rate > 0.0 && rate <= 0.5)
@@ -39,8 +39,12 @@ impl ComparisonArgs {
     /// The model that was named, or the one that suits crops or photos.
     pub fn model(&self, aligned: bool) -> Result<Model> {
         let route = if aligned { Route::WholeCrop } else { Route::Landmarks };
-        self.model.as_deref().map_or_else(|| Ok(gaborface_general::untrained(route)?), load)
+        given_or_suited(self.model.as_deref(), route)
     }
+}
+
+pub fn given_or_suited(file: Option<&Path>, route: Route) -> Result<Model> {
+    file.map_or_else(|| Ok(gaborface_general::untrained(route)?), load)
 }
 
 /// The model in a file or, if there is no file of its name, the built-in one.

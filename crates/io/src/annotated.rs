@@ -1,13 +1,13 @@
 //! Copies of photos with boxes and names drawn on them: where they go, and how they are known.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use gaborface_tensor::ImageView;
 
-use crate::decode::start;
-use crate::{Cause, Error, Rgb, encode_rgb, legible};
+use crate::comment::{COMMENT_OFFSET, encode_with_comment, read_comment};
+use crate::{Cause, Error, Rgb, legible};
 
 const ENDING: &str = ".faces.jpg";
 
@@ -17,10 +17,6 @@ const LONGEST_STEM: usize = 200;
 /// A copy has a JPEG comment: this, and the CRC-32 of its photo's file.
 const COMMENT: &str = "annotated by gaborface from ";
 
-/// The comment follows the start marker and the JFIF segment, and ends within the head.
-const COMMENT_OFFSET: usize = 20;
-const HEAD_BYTES: usize = 64;
-
 /// Whether `path` is named as an [`AnnotatedCopy`] is.
 pub fn has_annotated_name(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().ends_with(ENDING.as_bytes())
@@ -28,11 +24,7 @@ pub fn has_annotated_name(path: &Path) -> bool {
 
 /// Whether the file that starts with `bytes` is an [`AnnotatedCopy`], whatever its name.
 pub(crate) fn is_annotated(bytes: &[u8]) -> bool {
-    has_comment(bytes, COMMENT)
-}
-
-fn has_comment(bytes: &[u8], comment: &str) -> bool {
-    bytes.get(COMMENT_OFFSET + 4..).is_some_and(|text| text.starts_with(comment.as_bytes()))
+    bytes.get(COMMENT_OFFSET + 4..).is_some_and(|text| text.starts_with(COMMENT.as_bytes()))
 }
 
 /// A folder for annotated copies, which repeats the structure of the photos' folders.
@@ -80,8 +72,7 @@ impl AnnotatedFolder {
             _ => folder.join(format!("{stem}-{number}{ENDING}")),
         };
         let is_free = |path: &PathBuf| {
-            let head = || File::open(path).and_then(|file| start(file, HEAD_BYTES as u64));
-            let is_earlier_copy = || head().is_ok_and(|head| has_comment(&head, &comment));
+            let is_earlier_copy = || read_comment(path).is_some_and(|its| its == comment);
             path.symlink_metadata().map_or(true, |file| file.is_file() && is_earlier_copy())
                 && self.taken.insert(legible(path).to_lowercase())
         };
@@ -93,10 +84,7 @@ impl AnnotatedFolder {
 impl AnnotatedCopy {
     /// The bytes to write for the annotated `image`.
     pub fn encode(&self, image: ImageView<'_, Rgb>) -> Result<Vec<u8>, Error> {
-        let mut bytes = encode_rgb(&self.path, image)?;
-        let head = [0xFF, 0xFE, 0, 2 + self.comment.len() as u8];
-        bytes.splice(COMMENT_OFFSET..COMMENT_OFFSET, head.into_iter().chain(self.comment.bytes()));
-        Ok(bytes)
+        encode_with_comment(&self.path, image, &self.comment)
     }
 }
 

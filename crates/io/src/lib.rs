@@ -18,6 +18,7 @@
 //! ```
 
 mod annotated;
+mod comment;
 mod decode;
 mod error;
 #[cfg(feature = "interrupt")]
@@ -30,6 +31,7 @@ mod vectors;
 mod write;
 
 pub use annotated::{AnnotatedCopy, AnnotatedFolder, has_annotated_name};
+pub use comment::{encode_with_comment, read_comment};
 pub use decode::{
     ImageFile, MAX_PIXELS, Orientation, Reduced, Rgb, read_grey, read_rgb, silence_decoder_panics,
     to_grey,

@@ -1,5 +1,5 @@
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gaborface::Geometry;
 use gaborface_detect::{Bounds, Detection, Detector};
@@ -7,7 +7,8 @@ use gaborface_io::{ImageFile, to_grey};
 use rayon::prelude::*;
 
 use crate::choice::{self, Choice};
-use crate::pixels::Pixels;
+use crate::cutout::Note;
+use crate::pixels::{Pixels, around};
 use crate::search::Search;
 use crate::source::Content;
 use crate::{Cause, Error, FoundFace, Source, WeightsError, boxes};
@@ -67,6 +68,29 @@ impl Finder {
     /// The one face that the photo is plainly of: it shows at over twice the area of any other.
     pub fn subject<'a>(&self, photo: impl Into<Source<'a>>) -> Result<FoundFace, Error> {
         Ok(self.find(photo.into(), choice::subject)?.remove(0))
+    }
+
+    /// [`subject`](Self::subject) and, if the file is a [`Cutout`](crate::Cutout), the photo and the
+    /// box that it was cut from. A cutout's face is not detected again.
+    pub fn subject_and_origin<'a>(
+        &self,
+        photo: impl Into<Source<'a>>,
+    ) -> Result<(FoundFace, Option<(PathBuf, Bounds)>), Error> {
+        let source = photo.into();
+        let Some(note) = source.path().and_then(|path| Note::read(&path)) else {
+            return Ok((self.subject(source)?, None));
+        };
+        let mut face = None;
+        if let (Some(landmarks), Some(_), None) = (note.landmarks, &self.detector, source.eyes) {
+            face = self.search(source, None, |pixels, _| {
+                // An editor may have resized it, and kept the comment.
+                let is_unchanged = pixels.searched.size() == note.size;
+                is_unchanged
+                    .then(|| pixels.cut(around(landmarks.eyes), Some(landmarks)))
+                    .transpose()
+            })?;
+        }
+        Ok((face.map_or_else(|| self.subject(source), Ok)?, Some((note.photo, note.bounds))))
     }
 
     /// The face nearest to the middle, which is the one that LFW labels.

@@ -21,6 +21,7 @@
 
 mod boxes;
 mod choice;
+mod cutout;
 #[cfg(feature = "download")]
 mod download;
 mod error;
@@ -30,6 +31,7 @@ mod pixels;
 mod search;
 mod source;
 
+pub use cutout::Cutout;
 #[cfg(feature = "download")]
 pub use download::{Notice, WEIGHTS_VARIABLE};
 pub use error::{Cause, Error, WeightsError};

@@ -115,7 +115,7 @@ impl<'a> Pixels<'a> {
         Ok(found.into_iter().map(|detection| moved(detection, 1.0, shift)).collect())
     }
 
-    fn cut(&self, bounds: Bounds, landmarks: Option<Landmarks>) -> Result<FoundFace, Cause> {
+    pub fn cut(&self, bounds: Bounds, landmarks: Option<Landmarks>) -> Result<FoundFace, Cause> {
         let face = Face::from(self.grey).with_landmarks(landmarks);
         let face = self.colour.map_or(face, |colour| face.with_colour(colour));
         let portrait = match self.crop {
@@ -135,7 +135,7 @@ fn moved(detection: Detection, factor: f32, map: impl Fn(Point) -> Point) -> Det
 }
 
 /// About the box that the detector would give.
-fn around(eyes: Eyes) -> Bounds {
+pub(crate) fn around(eyes: Eyes) -> Bounds {
     let (left, right, unit) = (eyes.left(), eyes.right(), eyes.distance());
     let (x, y) = (left.x.midpoint(right.x), left.y.midpoint(right.y));
     Bounds { x: x - 1.1 * unit, y: y - 1.1 * unit, width: 2.2 * unit, height: 2.9 * unit }

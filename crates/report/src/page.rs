@@ -125,8 +125,17 @@ impl Report {
 
     /// Adds a row of pictures, which wraps where the screen is narrow.
     pub fn pictures(&mut self, title: &str, pictures: &[Picture]) -> &mut Self {
+        self.row("pictures", title, pictures)
+    }
+
+    /// The same in small squares, as on a contact sheet.
+    pub fn thumbnails(&mut self, title: &str, pictures: &[Picture]) -> &mut Self {
+        self.row("pictures thumbnails", title, pictures)
+    }
+
+    fn row(&mut self, class: &str, title: &str, pictures: &[Picture]) -> &mut Self {
         let row: String = pictures.iter().map(Picture::to_html).collect();
-        self.figure("wide", title, &format!("<div class=\"pictures\">{row}</div>"))
+        self.figure("wide", title, &format!("<div class=\"{class}\">{row}</div>"))
     }
 
     fn figure(&mut self, width: &str, title: &str, content: &str) -> &mut Self {

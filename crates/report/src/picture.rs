@@ -16,11 +16,13 @@ const HOT: [f64; 3] = [0.0, 128.0, 255.0];
 /// How much of the face the strongest tint hides.
 const OPACITY: f64 = 0.6;
 
-/// An image and its caption, embedded as PNG with all of its pixels.
+/// An image and its caption, embedded with all of its pixels.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Picture {
     caption: String,
-    png: Vec<u8>,
+    /// The format, as in its media type, and the file.
+    format: &'static str,
+    bytes: Vec<u8>,
     key: Option<RangeInclusive<f32>>,
 }
 
@@ -33,6 +35,11 @@ impl Picture {
             image.size(),
             ExtendedColorType::L8,
         )
+    }
+
+    /// The `bytes` of a JPEG file, as they are.
+    pub fn jpeg(caption: impl Into<String>, bytes: Vec<u8>) -> Self {
+        Self { caption: caption.into(), format: "jpeg", bytes, key: None }
     }
 
     /// Values stretched so that the least is black and the greatest white.
@@ -83,17 +90,18 @@ impl Picture {
         PngEncoder::new(&mut png)
             .write_image(bytes, size.width as u32, size.height as u32, colour)
             .map_err(|_| ReportError::Empty)?;
-        Ok(Self { caption, png, key: None })
+        Ok(Self { caption, format: "png", bytes: png, key: None })
     }
 
     pub(crate) fn to_html(&self) -> String {
-        let (caption, png) = (Html(&self.caption), BASE64_STANDARD.encode(&self.png));
+        let (caption, format) = (Html(&self.caption), self.format);
+        let bytes = BASE64_STANDARD.encode(&self.bytes);
         let key = self.key.as_ref().map_or(String::new(), |range| {
             let [low, high] = [range.start(), range.end()].map(|&end| brief(end.into()));
             format!("<div class=\"key\">{low}<i></i>{high}</div>")
         });
         format!(
-            "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{png}\">{key}<figcaption>{caption}</figcaption></figure>\n"
+            "<figure><img alt=\"{caption}\" src=\"data:image/{format};base64,{bytes}\">{key}<figcaption>{caption}</figcaption></figure>\n"
         )
     }
 }

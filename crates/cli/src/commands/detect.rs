@@ -5,7 +5,7 @@ use gaborface_io::legible;
 
 use crate::batch::{self, PHOTOS_HELP};
 use crate::console::Console;
-use crate::finder::{self, DetectorArgs, FinderArgs};
+use crate::finder::{self, DetectorArgs, Faceless, FinderArgs, SizeArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -20,6 +20,8 @@ pub struct Args {
     photos: Vec<PathBuf>,
     #[command(flatten)]
     weights: DetectorArgs,
+    #[command(flatten)]
+    size: SizeArgs,
 }
 
 impl Args {
@@ -27,18 +29,21 @@ impl Args {
         let mut entries = batch::gather(&self.photos, console);
         entries.iter_mut().for_each(|entry| entry.eyes = None);
         let args = FinderArgs { aligned: false, weights: self.weights };
-        let finder = args.finder(&entries, console)?;
+        let finder = self.size.applied_to(args.finder(&entries, console)?);
+        let mut faceless = Faceless::default();
         let found = batch::process(&entries, console, |entry| finder::all_faces(&finder, entry));
         for (entry, faces) in found.flatten() {
+            faceless.count(entry, &faces);
             for face in faces {
                 let Some(eyes) = face.eyes() else { continue };
                 let [left, right] =
                     [eyes.left(), eyes.right()].map(|eye| format!("{:.1},{:.1}", eye.x, eye.y));
                 let fields: [&str; _] =
-                    [&legible(&entry.path), &finder::place(&face), &left, &right];
+                    [&legible(&entry.path), &finder::place(face.bounds), &left, &right];
                 console.row(&fields, finder::to_json(&face, &entry.path))?;
             }
         }
+        faceless.report(console);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The subcommands. Each module has its arguments and what it does with them.
 
 mod benchmark;
+mod cluster;
 mod detect;
 mod enroll;
 mod eval;
@@ -27,13 +28,15 @@ pub enum Command {
     Enroll(enroll::Args),
     /// Name every face in some photos, or say "unknown"
     Identify(identify::Args),
+    /// Group the faces of an unlabelled album by person
+    Cluster(cluster::Args),
     /// Say whether two photos show one person
     Verify(verify::Args),
-    /// Show who is enrolled
+    /// Show who is enrolled, or one person's faces
     List(people::List),
-    /// Change an enrolled person's name
+    /// Change a person's name, merge two people, or relabel one face
     Rename(people::Rename),
-    /// Erase people from a gallery, and relearn without them
+    /// Erase people or single faces from a gallery
     Remove(people::Remove),
     /// Learn a model from labelled photos of many people
     Train(train::Args),
@@ -65,6 +68,7 @@ impl Command {
         match self {
             Self::Enroll(args) => args.run(console),
             Self::Identify(args) => args.run(console),
+            Self::Cluster(args) => args.run(console),
             Self::Verify(args) => args.run(console),
             Self::List(args) => args.run(console),
             Self::Rename(args) => args.run(console),

@@ -1,8 +1,10 @@
 //! The command as a user runs it, on rendered faces unless a test says otherwise.
 
+mod album;
 mod benchmark;
 mod download;
 mod escaping;
+mod faces;
 mod folders;
 mod guide;
 mod library;

@@ -148,7 +148,8 @@ fn verify_gives_a_score_a_threshold_and_a_decision() {
 fn every_subcommand_has_examples_and_completions() {
     let sandbox = Sandbox::new();
     let script = sandbox.run("completions bash").expect(0).out;
-    let names = "enroll identify verify list rename remove train features detect explain eval info";
+    let names =
+        "enroll identify cluster verify list rename remove train features detect explain eval info";
     for name in names.split(' ') {
         let help = sandbox.run(&format!("{name} --help")).expect(0).out;
         assert!(help.contains("Example") && script.contains(name), "{name}");

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::sandbox::{Run, Sandbox, data};
 
-fn run(sandbox: &Sandbox, arguments: &str) -> Run {
+pub fn run(sandbox: &Sandbox, arguments: &str) -> Run {
     let weights = data("models/yunet_s_640_640.onnx");
     Run::of(sandbox.command(arguments).env("GABORFACE_DETECTOR", weights))
 }
@@ -18,7 +18,7 @@ fn portrait(name: &str) -> Image<u8> {
     read_grey(data(&format!("photos/{name}/{name}_0001.jpg"))).unwrap()
 }
 
-fn numbers(value: &Value) -> Vec<f64> {
+pub fn numbers(value: &Value) -> Vec<f64> {
     match value.as_array() {
         Some(values) => values.iter().flat_map(numbers).collect(),
         None => vec![value.as_f64().unwrap()],
