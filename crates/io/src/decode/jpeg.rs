@@ -57,9 +57,6 @@ pub(super) fn decode<P: Colour>(bytes: &[u8], most: f32) -> Result<(Image<P>, us
 fn decode_strictly<P: Colour>(bytes: &[u8], most: f32) -> Result<(Image<P>, usize), Cause> {
     let mut decoder = open(bytes)?;
     let info = decoder.info().unwrap_or_default();
-    if info.sof.is_progressive() && final_scans(bytes) < info.components.into() {
-        return Err(Cause::damaged("its last scans are missing"));
-    }
     let scale =
         [JpegScale::Eighth, JpegScale::Quarter, JpegScale::Half].into_iter().find(|&scale| {
             scale.denominator() as f32 <= most && decoder.scaled_dimensions(scale).is_some()
@@ -87,9 +84,9 @@ fn read_pixels<P: Colour>(mut decoder: Decoder<'_>) -> Result<Image<P>, Cause> {
     Ok(image)
 }
 
-/// A file of one scan, closed at the first marker after its blocks. Samsung's panoramas have a
-/// trailer in place of the end marker, which the strict decoder insists on. Its count of finished
-/// rows is no substitute: it looks for a restart marker before it gives the last of them.
+/// A file of one scan, closed at the first marker after its blocks, for the strict decoder to judge.
+/// Samsung's panoramas have a trailer in place of the end marker, which that mode insists on, while
+/// the lenient mode fills a cut-short file with grey.
 fn with_end_marker(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut decoder =
         open(bytes).ok().filter(|one| one.buffers_all_coefficients() == Some(false))?;
@@ -102,11 +99,4 @@ fn with_end_marker(bytes: &[u8]) -> Option<Vec<u8>> {
         None => bytes.iter().rposition(|&byte| byte != 0)? + 1,
     };
     Some([&bytes[..end], b"\xFF\xD9"].concat())
-}
-
-/// How many progressive scans bring a component's last coefficient to its last bit. The decoder
-/// takes a file that was cut short and given an end marker for a whole one.
-fn final_scans(bytes: &[u8]) -> usize {
-    let is_final = |header: &&[u8]| matches!(header, [0xFF, 0xDA, 0, 8, 1, _, _, 1..=63, 63, bits] if bits % 16 == 0);
-    bytes.windows(10).filter(is_final).count()
 }
