@@ -134,7 +134,7 @@ fn mixed(photos: &[(&str, Vec<Located>)]) -> People {
     for (kind, all) in photos.iter().filter(|(kind, _)| KINDS[..MIXED].contains(kind)) {
         let is_named = KINDS[..2].contains(kind);
         let name = |person| if is_named { key(person) } else { format!("{kind} {person}") };
-        faces.extend(all.iter().map(|one| (one.portrait.clone(), name(&one.sample.person))));
+        faces.extend(all.iter().map(|one| (one.portrait.clone(), name(&one.sample.label))));
     }
     kinds::people(faces)
 }

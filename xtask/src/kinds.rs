@@ -112,7 +112,7 @@ impl Kinds {
     pub fn degraded(&self, name: &str, photos: &[Located], steps: &[Degradation]) -> People {
         let degrade = |(seed, photo): (usize, &Located)| {
             let image = photo.degraded(steps, seed as u64).ok()?;
-            Some((self.finder.central(&image).ok()?.portrait, photo.sample.person.clone()))
+            Some((self.finder.central(&image).ok()?.portrait, photo.sample.label.clone()))
         };
         let found = photos.par_iter().enumerate().filter_map(degrade).collect();
         people(counted(name, photos.len(), found))
@@ -121,7 +121,7 @@ impl Kinds {
     /// The test people's images, used whole.
     pub fn whole(&self, kind: &str) -> Result<People> {
         let whole = |sample: Sample| {
-            Ok((Finder::for_crops().subject(&sample.path)?.portrait, sample.person))
+            Ok((Finder::for_crops().subject(&sample.path)?.portrait, sample.label))
         };
         let samples = self.samples(kind, Half::Test, true)?;
         Ok(people(samples.into_par_iter().map(whole).collect::<Result<_>>()?))
@@ -151,9 +151,9 @@ impl Located {
 
 /// The photos of the first, third, … person in order of name, and those of the others.
 pub fn halves(samples: Vec<Sample>) -> [Vec<Sample>; 2] {
-    let people: BTreeSet<String> = samples.iter().map(|sample| sample.person.clone()).collect();
+    let people: BTreeSet<String> = samples.iter().map(|sample| sample.label.clone()).collect();
     let first: BTreeSet<&String> = people.iter().step_by(2).collect();
-    samples.into_iter().partition(|sample| first.contains(&sample.person)).into()
+    samples.into_iter().partition(|sample| first.contains(&sample.label)).into()
 }
 
 /// The photos of a folder of people, or of a list.
@@ -172,7 +172,7 @@ pub fn people(faces: Vec<(Portrait, String)>) -> People {
 }
 
 pub fn as_they_are(photos: &[Located]) -> People {
-    people(photos.iter().map(|one| (one.portrait.clone(), one.sample.person.clone())).collect())
+    people(photos.iter().map(|one| (one.portrait.clone(), one.sample.label.clone())).collect())
 }
 
 fn counted<T>(name: &str, photos: usize, found: Vec<T>) -> Vec<T> {

@@ -110,9 +110,9 @@ pub fn measure(options: &Options) -> Result<String> {
     }
     // Some celebrities are in the news too, and would be no strangers there.
     let celebrities = kinds.samples("cfp", Half::Test, false)?;
-    let celebrities: HashSet<String> = celebrities.iter().map(|one| key(&one.person)).collect();
+    let celebrities: HashSet<String> = celebrities.iter().map(|one| key(&one.label)).collect();
     let mut news = kinds.detected(KINDS[0], Half::Test)?;
-    news.retain(|photo| !celebrities.contains(&key(&photo.sample.person)));
+    news.retain(|photo| !celebrities.contains(&key(&photo.sample.label)));
     let crowd = as_they_are(&news);
     for (kind, people) in sets[1..].iter().filter(|_| wants(Part::Mixed)) {
         for (name, model, fewer) in [("built-in", general, 2), ("--learn", None, 12)] {

@@ -94,5 +94,5 @@ pub fn process<'a, T: Send>(
 
 /// The entry for a path that must be one image.
 pub fn single(path: PathBuf) -> Entry {
-    Entry { path, label: None, eyes: None }
+    Entry::new(path, None)
 }

@@ -65,7 +65,7 @@ fn person_samples(root: &Path, person: &str) -> Vec<Sample> {
         let original = root.join(person).join(format!("{number}.pgm"));
         let converted = files.iter().find(|file| stem_and_extensions(file).0.parse() == Ok(number));
         let path = converted.filter(|_| !original.is_file()).cloned().unwrap_or(original);
-        Sample { id: format!("{person}/{number}"), path, person: person.to_owned(), eyes: None }
+        Sample { id: format!("{person}/{number}"), path, label: person.to_owned(), eyes: None }
     };
     (1..=IMAGES_EACH).map(sample).collect()
 }

@@ -79,7 +79,7 @@ impl Roster {
 
     /// Counts the people of `set`.
     pub(crate) fn count_people(&mut self, name: &str, set: &[usize], expected: Option<usize>) {
-        let people: HashSet<_> = set.iter().map(|&index| &self.samples[index].person).collect();
+        let people: HashSet<_> = set.iter().map(|&index| &self.samples[index].label).collect();
         self.preflight.count(name, people.len(), expected);
     }
 

@@ -1,33 +1,12 @@
-use std::path::PathBuf;
-
 use gaborface_io::Entry;
 use gaborface_tensor::{Eyes, Point};
 
 /// No coordinate, in pixels, is as large as this.
 const FARTHEST: f32 = 1e6;
 
-/// One image of a database.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Sample {
-    /// The database's own name for the image, unique within it.
-    pub id: String,
-    /// The file or, if it is missing, where it belongs.
-    pub path: PathBuf,
-    /// The database's name for the person.
-    pub person: String,
-    /// The eyes. There are none where images are crops already, or have no annotation.
-    pub eyes: Option<Eyes>,
-}
-
-/// A photo of a folder or a list is a sample, named by its path. One without a label is given back.
-impl TryFrom<Entry> for Sample {
-    type Error = Entry;
-
-    fn try_from(entry: Entry) -> Result<Self, Entry> {
-        let Entry { path, label: Some(person), eyes } = entry else { return Err(entry) };
-        Ok(Self { id: gaborface_io::legible(&path), path, person, eyes })
-    }
-}
+/// One image of a database, whose `id` is unique within it. If the file is missing, `path` is where
+/// it belongs. There are no `eyes` where images are crops already, or have no annotation.
+pub type Sample = Entry<String>;
 
 /// The point whose coordinates are written `x` and `y`, if both could be a photo's.
 pub(crate) fn parse_point(x: &str, y: &str) -> Option<Point> {

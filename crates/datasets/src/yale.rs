@@ -93,7 +93,7 @@ fn list(root: &Path) -> Vec<(usize, Sample)> {
                 None if is_whole || damaged.contains(&id) => continue,
                 None => folder.join(format!("{id}.pgm")),
             };
-            listed.push((subset, Sample { id, path, person, eyes: None }));
+            listed.push((subset, Sample { id, path, label: person, eyes: None }));
         }
     }
     listed

@@ -41,8 +41,7 @@ fn a_file_its_bytes_and_its_pixels_give_one_face() {
     let strided = wide.view().crop(0, 0, pixels.size()).unwrap();
 
     let finder = Finder::for_crops();
-    let listed =
-        finder.subject(&Entry { path: path.clone(), label: None, eyes: Some(eyes) }).unwrap();
+    let listed = finder.subject(&Entry { eyes: Some(eyes), ..Entry::new(&path, None) }).unwrap();
     let whole = finder.subject(&path).unwrap();
     assert_eq!((listed.eyes(), listed.crop_size()), (Some(eyes), None));
     assert_eq!((whole.eyes(), whole.crop_size()), (None, Some(pixels.size())));

@@ -34,7 +34,7 @@ fn main() -> Result<()> {
     let image = |at: u64| Person::new(at / 4).crop(&Shot::new(at, 0.5));
     let sample = |at: u64| {
         let (id, person) = (format!("image-{at}"), format!("person-{}", at / 4));
-        Sample { path: id.clone().into(), id, person, eyes: None }
+        Sample::new(id, person)
     };
     let (gallery, probes) = (80..240).partition(|at| at % 4 == 0 && *at < 160);
     let figures = [

@@ -16,7 +16,7 @@
 //! let sample = |at: u64| Sample {
 //!     id: at.to_string(),
 //!     path: at.to_string().into(),
-//!     person: (at / 3).to_string(),
+//!     label: (at / 3).to_string(),
 //!     eyes: None,
 //! };
 //! let (gallery, probes): (Vec<_>, _) = (0..18).partition(|at| at % 3 == 0);

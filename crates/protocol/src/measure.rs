@@ -152,7 +152,7 @@ impl Scored<'_> {
             return Err(EvalError::NoGenuine);
         };
         let (scores, trial) = (&self.scores[*trial], &self.protocol.trials[*trial]);
-        let person = |sample: usize| &self.protocol.samples[sample].person;
+        let person = |sample: usize| &self.protocol.samples[sample].label;
         let of_kind = |same: bool| -> Vec<f32> {
             let is_same =
                 |place: usize| person(trial.probes[place]) == person(trial.gallery[place]);

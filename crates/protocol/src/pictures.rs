@@ -45,7 +45,7 @@ pub(crate) fn of_run(
     let mut rows =
         Vec::from_iter((!stages.is_empty()).then(|| Part::Pictures("Stages".into(), stages)));
 
-    let person = |sample: usize| &protocol.samples[sample].person;
+    let person = |sample: usize| &protocol.samples[sample].label;
     let test = &protocol.tests[protocol.main_test()];
     let mut worst: [Vec<Pair>; 2] = Default::default();
     for trial in protocol.tested(test, scored.scores) {

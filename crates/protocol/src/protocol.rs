@@ -250,7 +250,7 @@ impl Protocol {
 
     /// A number for the person of each sample.
     pub fn people(&self) -> Labels {
-        Labels::new(self.samples.iter().map(|sample| &sample.person))
+        Labels::new(self.samples.iter().map(|sample| &sample.label))
     }
 
     /// The pairs of `test` among the `scores` of `trial`.
@@ -302,7 +302,7 @@ impl Protocol {
         let metrics = || self.figures().map(|(_, figure)| figure.metric);
         let is_closed_set = metrics().any(|metric| metric == Metric::Rank1)
             && !metrics().any(|metric| matches!(metric, Metric::OpenSetAt(_)));
-        let person = |&sample: &usize| &self.samples[sample].person;
+        let person = |&sample: &usize| &self.samples[sample].label;
         let strangers = self.trials.iter().map(|trial| {
             let enrolled: HashSet<_> = trial.gallery.iter().map(person).collect();
             trial.probes.iter().filter(|probe| !enrolled.contains(person(probe))).count()

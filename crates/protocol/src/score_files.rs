@@ -51,9 +51,9 @@ pub(crate) fn write(scored: Scored<'_>, folder: &Path) -> Result<()> {
                 test,
                 |Pair { probe, gallery, score, .. }| {
                     records.push(bob::Record {
-                        gallery_person: &samples[gallery].person,
+                        gallery_person: &samples[gallery].label,
                         gallery_label: &samples[gallery].id,
-                        probe_person: &samples[probe].person,
+                        probe_person: &samples[probe].label,
                         probe_label: &samples[probe].id,
                         score,
                     });

@@ -55,7 +55,7 @@ impl Faces<'_> {
         let Trial { training, probes, gallery, .. } = trial;
         let training = self.split("training", training)?;
         let labels =
-            Labels::new(training.samples.iter().map(|&at| &self.protocol.samples[at].person));
+            Labels::new(training.samples.iter().map(|&at| &self.protocol.samples[at].label));
         let (probes, gallery) = (self.split("probe", probes)?, self.split("gallery", gallery)?);
         let index = index.unwrap_or(self.protocol.trials.len());
         Ok(TrialData { training, labels, probes, gallery, index, faces: self, trial })

@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let candidates = [1, 2].map(|number| Sample {
         id: format!("nd1R9900{number}"),
         path: format!("nd1/Fall2003/09001d{number}.jpg").into(),
-        person: "nd1S09001".into(),
+        label: "nd1S09001".into(),
         eyes: None,
     });
     if let Ok(chosen) = parse_training_list(path, &text, &candidates) {

@@ -34,18 +34,18 @@ impl Sets {
     /// From the folders of LFW and of CFP, as their authors publish them.
     pub fn gather(kinds: &Kinds, lfw: &Path, cfp: &Path) -> Result<Self> {
         let (news, mut barred) = news(lfw)?;
-        let persons = Vec::from_iter(news.chunk_by(|a, b| a.person == b.person));
+        let persons = Vec::from_iter(news.chunk_by(|a, b| a.label == b.label));
         let tuning = persons.iter().step_by(TUNING_STEP).flat_map(|photos| photos.iter());
         let tuning = kinds.locate("LFW", tuning.cloned().collect())?;
-        barred.extend(tuning.iter().map(|photo| key(&photo.sample.person)));
+        barred.extend(tuning.iter().map(|photo| key(&photo.sample.label)));
         barred.extend(
-            labelled(&kinds.data.join("kinds").join("cfp"))?.iter().map(|one| key(&one.person)),
+            labelled(&kinds.data.join("kinds").join("cfp"))?.iter().map(|one| key(&one.label)),
         );
 
         // One person may be in both sets.
         let allowed = |mut samples: Vec<Sample>| {
-            samples.iter_mut().for_each(|sample| sample.person = key(&sample.person));
-            samples.retain(|sample| !barred.contains(&sample.person));
+            samples.iter_mut().for_each(|sample| sample.label = key(&sample.label));
+            samples.retain(|sample| !barred.contains(&sample.label));
             samples
         };
         let album = kinds.samples("fgnet", Half::Development, false)?;
@@ -56,11 +56,11 @@ impl Sets {
             ("FG-NET", learned?),
         ];
         let count = |(name, photos): &(&'static str, Vec<Located>)| {
-            let people: HashSet<_> = photos.iter().map(|photo| &photo.sample.person).collect();
+            let people: HashSet<_> = photos.iter().map(|photo| &photo.sample.label).collect();
             (*name, people.len(), photos.len())
         };
         let photos = Vec::from_iter(sources.iter().flat_map(|(_, photos)| photos));
-        let originals = photos.iter().map(|one| (one.portrait.clone(), one.sample.person.clone()));
+        let originals = photos.iter().map(|one| (one.portrait.clone(), one.sample.label.clone()));
         let copies = copies(&photos, Degradation::random);
 
         let mut sets = vec![("fgnet", as_they_are(&tuned?)), ("lfw-test", as_they_are(&tuning))];
@@ -84,7 +84,7 @@ fn copies(
     steps: impl Fn(u64) -> Vec<Degradation> + Sync,
 ) -> Vec<(gaborface::Portrait, String)> {
     let copy = |(seed, photo): (usize, &&Located)| {
-        Some((photo.copy(&steps(seed as u64), seed as u64).ok()?, photo.sample.person.clone()))
+        Some((photo.copy(&steps(seed as u64), seed as u64).ok()?, photo.sample.label.clone()))
     };
     photos.par_iter().enumerate().filter_map(copy).collect()
 }
@@ -92,11 +92,11 @@ fn copies(
 /// The photos of LFW's training half, person by person, and the keys of its test half's people.
 fn news(folder: &Path) -> Result<(Vec<Sample>, HashSet<String>)> {
     let lfw = LfwOpen::open(folder, Some(Edition::Original))?;
-    let test: HashSet<_> = lfw.test.iter().map(|&image| key(&lfw.samples[image].person)).collect();
+    let test: HashSet<_> = lfw.test.iter().map(|&image| key(&lfw.samples[image].label)).collect();
     let root = lfw.samples[0].path.ancestors().nth(2).context("LFW's photos are in no folder")?;
     let mut samples = labelled(root)?;
-    samples.retain(|sample| !test.contains(&key(&sample.person)));
-    let persons = samples.chunk_by(|a, b| a.person == b.person);
+    samples.retain(|sample| !test.contains(&key(&sample.label)));
+    let persons = samples.chunk_by(|a, b| a.label == b.label);
     Ok((persons.flat_map(|photos| photos.iter().take(MOST_PHOTOS)).cloned().collect(), test))
 }
 
@@ -106,8 +106,8 @@ fn celebrities(folder: &Path) -> Result<Vec<Sample>> {
     let names = gaborface_io::read_text(data.join("list_name.txt"))?;
     for (number, name) in (1..).zip(names.lines()) {
         let person = data.join("Images").join(format!("{number:03}"));
-        let frontal = labelled(&person)?.into_iter().filter(|sample| sample.person == "frontal");
-        samples.extend(frontal.map(|sample| Sample { person: name.into(), ..sample }));
+        let frontal = labelled(&person)?.into_iter().filter(|sample| sample.label == "frontal");
+        samples.extend(frontal.map(|sample| Sample { label: name.into(), ..sample }));
     }
     Ok(samples)
 }

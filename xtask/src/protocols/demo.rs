@@ -25,7 +25,7 @@ pub fn render() -> Protocol {
     let sample = |index: usize| {
         let person = format!("person-{}", index / IMAGES_EACH + 1);
         let id = format!("{person}/{}", index % IMAGES_EACH + 1);
-        Sample { path: id.clone().into(), id, person, eyes: Some(EYES) }
+        Sample { eyes: Some(EYES), ..Sample::new(id, person) }
     };
     let samples = all.clone().map(sample).collect();
     let training = 0..TRAINING_PEOPLE * IMAGES_EACH;

@@ -56,8 +56,7 @@ pub fn open_split(folder: &Path, options: &Options) -> Result<Protocol> {
 /// The same within the training half: every fourth person, from number `quarter`, is tested.
 pub fn validation(folder: &Path, options: &Options, quarter: usize) -> Result<Protocol> {
     let mut lfw = LfwOpen::open(folder, options.edition)?;
-    let people =
-        Labels::new(lfw.training.iter().map(|&image| &lfw.samples[image].person)).members();
+    let people = Labels::new(lfw.training.iter().map(|&image| &lfw.samples[image].label)).members();
     let images = std::mem::take(&mut lfw.training);
     (lfw.test, lfw.gallery, lfw.probes) = Default::default();
     for (person, places) in people.iter().enumerate() {
@@ -101,7 +100,7 @@ fn on_split(lfw: LfwOpen, options: &Options, name: &str, title: &str) -> Result<
 pub fn ten_folds(folder: &Path, options: &Options) -> Result<Protocol> {
     let lfw = LfwFolds::open(folder, options.edition)?;
     let training = |images: &[usize]| {
-        let people = Labels::new(images.iter().map(|&image| &lfw.samples[image].person)).members();
+        let people = Labels::new(images.iter().map(|&image| &lfw.samples[image].label)).members();
         let repeated = people.iter().filter(|places| places.len() >= 2);
         repeated.flat_map(|places| places.iter().take(MOST_IMAGES)).map(|&at| images[at]).collect()
     };

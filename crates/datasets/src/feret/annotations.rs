@@ -53,7 +53,7 @@ impl Catalogue {
                 (eyes, _) => eyes.copied(),
             };
             let path = only(&self.images, name)?.cloned().unwrap_or_else(|| self.folder.join(name));
-            Ok(Sample { id: name.clone(), path, person: name[..5].to_owned(), eyes })
+            Ok(Sample { id: name.clone(), path, label: name[..5].to_owned(), eyes })
         };
         names.iter().map(sample).collect()
     }

@@ -92,7 +92,7 @@ impl Frgc {
             let sample = |signature: &Signature| Sample {
                 id: signature.recording.clone(),
                 path: images.path(&signature.file),
-                person: signature.subject.clone(),
+                label: signature.subject.clone(),
                 eyes: eyes.get(&signature.recording).copied(),
             };
             set.iter().map(sample).collect()

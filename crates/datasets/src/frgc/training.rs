@@ -66,7 +66,7 @@ impl Training {
 }
 
 fn by_person(samples: &[Sample]) -> Vec<Vec<usize>> {
-    Labels::new(samples.iter().map(|sample| &sample.person)).members()
+    Labels::new(samples.iter().map(|sample| &sample.label)).members()
 }
 
 fn with_several_images(samples: &[Sample]) -> Vec<usize> {

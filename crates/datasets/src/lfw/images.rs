@@ -94,7 +94,7 @@ impl Images {
         let id = format!("{person}_{number:04}");
         let path = self.root.join(person).join(format!("{id}.jpg"));
         let eyes = (self.edition == Edition::Aligned).then_some(ALIGNED_EYES);
-        Sample { id, path, person: person.to_owned(), eyes }
+        Sample { id, path, label: person.to_owned(), eyes }
     }
 
     /// The first `most` images of `person`.

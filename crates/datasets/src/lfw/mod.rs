@@ -119,7 +119,7 @@ impl LfwFolds {
         let count = people.last().map_or(0, |person| person.fold + 1);
         roster.preflight.count("folds", count, Some(10));
         let mut folds = vec![Fold { images: Vec::new(), pairs: Vec::new() }; count];
-        let person = |index: usize| &*roster.samples[index].person;
+        let person = |index: usize| &*roster.samples[index].label;
         for index in training {
             folds[fold_of[person(index)]].images.push(index);
         }

@@ -30,7 +30,7 @@ pub(super) fn walk(root: &Path, photos: &mut Photos) {
                 let label = label(root, found.path());
                 let real = found.path().canonicalize().unwrap_or_else(|_| found.path().to_owned());
                 if seen.insert((real, label.clone())) {
-                    photos.entries.push(Entry { path: found.into_path(), label, eyes: None });
+                    photos.entries.push(Entry::new(found.into_path(), label));
                 }
             }
             Ok(_) => {}

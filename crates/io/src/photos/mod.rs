@@ -1,14 +1,14 @@
 //! Turning files, folders and lists into one sequence of photos.
 
+mod entry;
 mod folder;
 mod list;
 mod people;
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use gaborface_tensor::Eyes;
-
+pub use self::entry::Entry;
 pub use self::list::{PhotoRole, parse_list};
 pub use self::people::lookalike_labels;
 use crate::decode::{Format, sniff, start};
@@ -17,17 +17,6 @@ use crate::{Cause, Error, has_annotated_name, read_text};
 
 /// Enough of a binary file to hold a byte that text does not.
 const SAMPLE_BYTES: u64 = 1024;
-
-/// A photo to read, and what is known about it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Entry {
-    /// The file. It has not been decoded, and may be missing or damaged.
-    pub path: PathBuf,
-    /// Who it shows, from its subfolder or its list.
-    pub label: Option<String>,
-    /// The eyes in the upright image, from its list.
-    pub eyes: Option<Eyes>,
-}
 
 /// The photos that some paths stand for.
 #[derive(Debug, Default)]
@@ -88,7 +77,7 @@ impl Photos {
         } else if has_sidecar_name(path) {
             return Err(Cause::Sidecar.at(path));
         } else if kind.is_file() && !may_be_list(path) {
-            self.entries.push(Entry { path: path.to_owned(), label: None, eyes: None });
+            self.entries.push(Entry::new(path, None));
         } else {
             self.entries.extend(parse_list(path, &read_text(path)?)?);
         }

@@ -7,8 +7,8 @@ use gaborface_tensor::{Eyes, Point};
 fn a_list_reads_the_same_however_it_was_saved() {
     let eyes = Some(Eyes::new(Point::new(1.5, 2.0), Point::new(30.0, 4.0)));
     let expected = [
-        Entry { path: "in/a.jpg".into(), label: Some("O'Brien, Ada".into()), eyes },
-        Entry { path: "in/b.jpg".into(), label: None, eyes: None },
+        Entry { eyes, ..Entry::new("in/a.jpg", Some("O'Brien, Ada".into())) },
+        Entry::new("in/b.jpg", None),
     ];
     for text in [
         "path,label,eye1_x,eye1_y,eye2_x,eye2_y\na.jpg,\"O'Brien, Ada\",1.5,2,30,4\nb.jpg\n",
@@ -23,10 +23,7 @@ fn a_list_reads_the_same_however_it_was_saved() {
 #[test]
 fn opencv_lists_need_no_header() {
     let entries = parse_list("list", "Cargo.toml;0\n\nsrc\\lib.rs;1;Bo\n").unwrap();
-    assert_eq!(
-        entries[1],
-        Entry { path: "src/lib.rs".into(), label: Some("1".into()), eyes: None }
-    );
+    assert_eq!(entries[1], Entry::new("src/lib.rs", Some("1".into())));
     assert_eq!(parse_list("elsewhere/list", "A title\nCargo.toml,0").unwrap()[0], entries[0]);
 
     let labels = |text| -> Vec<_> {

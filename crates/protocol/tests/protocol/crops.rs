@@ -15,7 +15,7 @@ fn photo(folder: &TempDir, seed: u64) -> Sample {
     let face = Person::new(seed).render(&Shot::new(seed, 0.2), Size::new(151, 163), eyes);
     let path = folder.path().join(format!("{seed}.jpg"));
     save_rgb(&path, face.view().map(|grey| [grey; 3]).view()).unwrap();
-    Sample { id: seed.to_string(), path, person: seed.to_string(), eyes: Some(eyes) }
+    Sample { id: seed.to_string(), path, label: seed.to_string(), eyes: Some(eyes) }
 }
 
 fn cached(samples: &[Sample], geometry: &Geometry, cache: &Path) -> (usize, Vec<Image<u8>>) {

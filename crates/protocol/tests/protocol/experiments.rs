@@ -30,7 +30,7 @@ impl Recogniser for ByRule {
 fn protocol(metrics: &[Metric], blank: &[usize]) -> Protocol {
     let sample = |at: usize| {
         let (id, person) = (format!("image-{at}"), (at % 4).to_string());
-        Sample { path: id.clone().into(), id, person, eyes: None }
+        Sample::new(id, person)
     };
     let image =
         |at| Image::from_fn(Size::new(8, 8), |x, _| x as u8 * u8::from(!blank.contains(&at)));

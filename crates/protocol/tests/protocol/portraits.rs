@@ -17,7 +17,7 @@ fn protocol(folder: &Path, finder: Finder, eyes: Option<Eyes>) -> Protocol {
             let colour = image.view().map(|grey| [grey, grey - grey / 8, grey - grey / 4]);
             gaborface_io::save_rgb(&path, colour.view()).unwrap();
         }
-        Sample { id: id.into(), path, person: id.into(), eyes }
+        Sample { id: id.into(), path, label: id.into(), eyes }
     };
     let samples = [("face.jpg", face), ("blank.jpg", Image::filled(Size::new(250, 250), 90))];
     let images = Images::Photos { finder: finder.into(), cache: Some(folder.join("cache")) };

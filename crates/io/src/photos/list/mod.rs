@@ -181,7 +181,7 @@ fn labelled(path: &str, label: Option<&str>, folder: &Path) -> Result<Entry, Str
     if path.contains('\n') || label.is_some_and(|label| label.contains('\n')) {
         return Err("a path or a label runs on into the next line; close its quotes".into());
     }
-    Ok(Entry { path: resolve(path, folder), label: label.map(str::to_owned), eyes: None })
+    Ok(Entry::new(resolve(path, folder), label.map(str::to_owned)))
 }
 
 /// The file that `listed` means. Windows writes backslashes, and macOS parts accents from letters.
