@@ -2,8 +2,8 @@
 
 use std::io::{Write, stdout};
 
-use gaborface_dct::{DctNormaliser, DctParams, DctPlan};
-use gaborface_tensor::{Image, MatrixView, Size, simd};
+use gaborface_dct::{DctNormaliser, DctParams, DctPlan, Image, MatrixView, Size};
+use gaborface_tensor::simd;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let size = Size::new(128, 160);

@@ -15,8 +15,7 @@
 //! scales each block to unit length.
 //!
 //! ```
-//! use gaborface_dct::{DctNormaliser, DctParams, DctPlan};
-//! use gaborface_tensor::{Image, MatrixView, Size};
+//! use gaborface_dct::{DctNormaliser, DctParams, DctPlan, Image, MatrixView, Size};
 //!
 //! let face = Image::from_fn(Size::new(128, 160), |x, y| (x * y % 251) as u8);
 //! let plan = DctPlan::new(DctParams::default(), face.size())?;
@@ -38,6 +37,8 @@ mod tests;
 mod transform;
 
 pub use error::DctError;
-pub use gaborface_tensor::{Image, ImageView, Matrix, MatrixView, Pixel, ShapeError, Size};
+pub use gaborface_tensor::{
+    Fit, Image, ImageView, Matrix, MatrixView, Pixel, ShapeError, Size, Transform,
+};
 pub use normaliser::DctNormaliser;
 pub use plan::{DctParams, DctPlan, DctScratch, dct_features};

@@ -1,6 +1,6 @@
 //! Evening out the coefficients, and the blocks.
 
-use gaborface_tensor::MatrixView;
+use gaborface_tensor::{Fit, Matrix, MatrixView, Transform};
 
 use crate::{DctError, DctParams};
 
@@ -9,6 +9,16 @@ const NEGLIGIBLE: f64 = 1e-5;
 
 /// Divides each coefficient by its training deviation, so that low frequencies do not dominate,
 /// then scales each block to unit length, so that its contrast does not matter.
+///
+/// ```
+/// use gaborface_dct::{DctParams, Fit, Matrix};
+///
+/// // One block in each row. The second coefficient varies ten times as much as the first.
+/// let raw = Matrix::from_rows([[1.0, 0.0], [0.0, 10.0], [3.0, 40.0], [4.0, 30.0]])?;
+/// let features = DctParams::default().with_coefficients(2).fit_transform(raw.view(), &())?;
+/// assert!((features[(2, 0)] - 0.6).abs() < 1e-6 && (features[(2, 1)] - 0.8).abs() < 1e-6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DctNormaliser {
@@ -74,6 +84,28 @@ impl DctNormaliser {
             block.iter_mut().for_each(|value| *value *= scale);
         }
         Ok(())
+    }
+}
+
+impl<Targets: ?Sized> Fit<Targets> for DctParams {
+    type Fitted = DctNormaliser;
+    type Error = DctError;
+
+    fn fit(&self, raw: MatrixView<'_>, _: &Targets) -> Result<DctNormaliser, DctError> {
+        DctNormaliser::fit(self, raw)
+    }
+}
+
+impl Transform for DctNormaliser {
+    type Error = DctError;
+
+    fn transform(&self, raw: MatrixView<'_>) -> Result<Matrix, DctError> {
+        check_whole_blocks(raw.cols(), self.coefficients())?;
+        let mut features = raw.to_matrix();
+        for row in 0..features.rows() {
+            self.apply(features.row_mut(row))?;
+        }
+        Ok(features)
     }
 }
 

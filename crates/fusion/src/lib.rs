@@ -17,8 +17,7 @@
 //! This crate starts no threads: share a fuser and give each thread a range of pairs.
 //!
 //! ```
-//! use gaborface_fusion::{LlrParams, ScoreFusion};
-//! use gaborface_tensor::Matrix;
+//! use gaborface_fusion::{LlrParams, Matrix, ScoreFusion};
 //!
 //! let genuine = Matrix::from_rows([[0.7, 0.4], [0.3, 0.6], [0.6, 0.8], [0.4, 0.3]])?;
 //! let impostor = Matrix::from_rows([[0.1, 0.0], [-0.1, 0.1], [0.0, -0.1], [0.1, 0.1]])?;

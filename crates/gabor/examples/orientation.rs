@@ -2,8 +2,7 @@
 
 use std::io::{Write, stdout};
 
-use gaborface_gabor::{PoolPlan, Pooling, Wavelet};
-use gaborface_tensor::{Image, Size};
+use gaborface_gabor::{Image, PoolPlan, Pooling, Size, Wavelet};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let size = Size::new(128, 128);

@@ -4,15 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use gaborface_tensor::simd::{self, Arch};
-use gaborface_tensor::{ImageView, Pixel, Size};
+use gaborface_tensor::{Border, ImageView, Pixel, Size};
 use pulp::{Simd, WithSimd};
 
 use crate::direct::Direct;
 use crate::lattice::Lattice;
 use crate::polyphase::Polyphase;
+use crate::scale::Scale;
 use crate::sink::{Output, Sink};
 use crate::spectral::Spectral;
-use crate::wavelet::Scale;
 use crate::{GaborError, Scratch, Wavelet};
 
 const MAX_SIDE: usize = 65_535;
@@ -34,14 +34,24 @@ pub(crate) enum Route {
     Spectral(Spectral),
 }
 
+/// One scale, ready to run.
+pub(crate) struct Stage {
+    lattice: Lattice,
+    filters: Vec<usize>,
+    pub route: Route,
+}
+
 #[derive(Clone)]
 pub(crate) struct Bank {
-    pub wavelet: Wavelet,
+    pub filters: usize,
     pub size: Size,
     /// The size of each output map.
     pub grid: Size,
+    border: Border,
+    /// Whether the output is standardised, which a flat image would not survive.
+    needs_texture: bool,
     pub arch: Arch,
-    pub scales: Arc<[(Lattice, Route)]>,
+    pub stages: Arc<[Stage]>,
 }
 
 impl Bank {
@@ -51,40 +61,67 @@ impl Bank {
         size: Size,
         lattice: impl Fn(&Scale) -> Result<Lattice, GaborError>,
     ) -> Result<Self, GaborError> {
-        wavelet.validate()?;
+        Self::of_scales(wavelet.each_scale()?, size, Border::Zero, lattice)
+    }
+
+    /// A bank that is evaluated at every pixel.
+    pub fn dense(scales: Vec<Scale>, size: Size, border: Border) -> Result<Self, GaborError> {
+        // Both routes supply zeros themselves.
+        let margin = |scale: &Scale| if border == Border::Zero { 0 } else { scale.radius() };
+        Self::of_scales(scales, size, border, |scale| Ok(Lattice::dense(size, margin(scale))))
+    }
+
+    fn of_scales(
+        scales: Vec<Scale>,
+        size: Size,
+        border: Border,
+        lattice: impl Fn(&Scale) -> Result<Lattice, GaborError>,
+    ) -> Result<Self, GaborError> {
         if size.is_empty() {
             return Err(GaborError::Empty);
         }
-        let with_lattice = |scale| Ok((scale, lattice(&scale)?));
-        let scales: Vec<_> = wavelet.each_scale().map(with_lattice).collect::<Result<_, _>>()?;
-        let grid = scales[0].1.cells;
+        let lattices: Vec<_> = scales.iter().map(lattice).collect::<Result<_, _>>()?;
+        let (grid, filters) =
+            (lattices[0].cells, scales.iter().map(|scale| scale.filters.len()).sum());
         if size.width.max(size.height) > MAX_SIDE
             || size.area() > MAX_PIXELS
-            || grid.area().saturating_mul(wavelet.filters()) > MAX_OUTPUT
+            || grid.area().saturating_mul(filters) > MAX_OUTPUT
         {
             return Err(GaborError::TooLarge { size });
         }
-        let route = |&(scale, lattice): &(Scale, Lattice)| {
-            let spectral = Spectral::new(scale, lattice, size);
-            if spectral.cost() < Direct::cost(&scale, &lattice) {
-                return (lattice, Route::Spectral(spectral));
+        let route = |scale: &Scale, lattice: Lattice| {
+            let spectral = Spectral::new(scale.clone(), lattice, size);
+            if spectral.cost() < Direct::cost(scale, &lattice) {
+                return Route::Spectral(spectral);
             }
             // Scales with one step share a layout, so that the image is stored once for them all.
-            let peers = scales.iter().filter(|(_, other)| other.step == lattice.step);
+            let is_peer =
+                |other: &Lattice| (other.step, other.margin) == (lattice.step, lattice.margin);
+            let peers = scales.iter().zip(&lattices).filter(|(_, other)| is_peer(other));
             let radius = peers.fold(0, |radius, (peer, _)| peer.radius().max(radius));
-            let layout = Polyphase::new(size, lattice.step, radius);
-            (lattice, Route::Direct(Direct::new(&scale, lattice, layout)))
+            let layout = Polyphase::new(lattice.extended(size), lattice.step, radius);
+            Route::Direct(Direct::new(scale, lattice, layout))
         };
-        let scales = scales.iter().map(route).collect();
-        Ok(Self { wavelet, size, grid, arch: simd::arch(), scales })
+        let stage = |(scale, &lattice): (&Scale, _)| Stage {
+            lattice,
+            filters: scale.filters.clone(),
+            route: route(scale, lattice),
+        };
+        let stages = scales.iter().zip(&lattices).map(stage).collect();
+        Ok(Self { filters, size, grid, border, needs_texture: false, arch: simd::arch(), stages })
+    }
+
+    /// The same bank, refusing flat images.
+    pub fn needing_texture(self) -> Self {
+        Self { needs_texture: true, ..self }
     }
 
     pub fn output_len(&self) -> usize {
-        self.wavelet.filters() * self.grid.area()
+        self.filters * self.grid.area()
     }
 
     pub fn steps(&self) -> impl Iterator<Item = usize> {
-        self.scales.iter().map(|(lattice, _)| lattice.step)
+        self.stages.iter().map(|stage| stage.lattice.step)
     }
 
     pub fn run<T: Pixel>(
@@ -121,6 +158,17 @@ impl Bank {
         );
     }
 
+    /// Writes `pixels` with `margin` pixels of border on each side.
+    #[inline(always)]
+    fn extend(&self, pixels: &[f32], margin: usize, extended: &mut [f32]) {
+        let Size { width, height } = self.size;
+        for (y, line) in (-(margin as isize)..).zip(extended.chunks_exact_mut(width + 2 * margin)) {
+            let y = self.border.source(y, height).expect("a border of zeros has no margin");
+            line[margin..][..width].copy_from_slice(&pixels[y * width..][..width]);
+            self.border.fill_margins(line, margin);
+        }
+    }
+
     /// Not generic, so that the kernels are compiled once, in this crate.
     fn filter(
         &self,
@@ -134,8 +182,8 @@ impl Bank {
 
 impl fmt::Debug for Bank {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { wavelet, size, grid, .. } = self;
-        write!(f, "{wavelet:?} from {size} to {grid}")
+        let Self { filters, size, grid, border, .. } = self;
+        write!(f, "{filters} filters from {size} to {grid}, with the border {border:?}")
     }
 }
 
@@ -157,15 +205,19 @@ impl WithSimd for Job<'_, '_> {
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
         let Self { bank, origin, scratch, mut out } = self;
         let pixels = scratch.pixels.take(bank.size.area());
-        check_values(pixels)?;
+        check_values(pixels, bank.needs_texture)?;
         if origin == Origin::Mean {
             subtract_mean(pixels, bank.size.width);
         }
-        let filters = bank.wavelet.orientations;
         let mut layout = None;
-        for (index, (lattice, route)) in bank.scales.iter().enumerate() {
-            let maps = out.skip(index * filters * bank.grid.area());
-            let mut sink = Sink::new(*lattice, filters, maps, &mut scratch.sums);
+        for Stage { lattice, filters, route } in &*bank.stages {
+            let mut sink = Sink::new(*lattice, filters, out.reborrow(), &mut scratch.sums);
+            let mut pixels = &*pixels;
+            if lattice.margin > 0 {
+                let extended = scratch.extended.take(lattice.extended(bank.size).area());
+                bank.extend(pixels, lattice.margin, extended);
+                pixels = extended;
+            }
             match route {
                 Route::Direct(direct) => {
                     let stored = scratch.stored.take(direct.layout.len());
@@ -184,12 +236,12 @@ impl WithSimd for Job<'_, '_> {
 }
 
 #[inline(always)]
-fn check_values(pixels: &[f32]) -> Result<(), GaborError> {
+fn check_values(pixels: &[f32], needs_texture: bool) -> Result<(), GaborError> {
     // No early exit, so that the loop vectorises.
     if !pixels.iter().fold(true, |all, pixel| all & (pixel.abs() <= MAX_VALUE)) {
         return Err(GaborError::NonFinite);
     }
-    if pixels.iter().all(|pixel| (pixel - pixels[0]).abs() < MAX_VALUE.recip()) {
+    if needs_texture && pixels.iter().all(|pixel| (pixel - pixels[0]).abs() < MAX_VALUE.recip()) {
         return Err(GaborError::Flat);
     }
     Ok(())

@@ -55,7 +55,7 @@ impl BlockPlan {
         }
         let varies = block > cell || wavelet.filters() > 1;
         require(varies, "block", block, "larger than the cell when there is only one filter")?;
-        Ok(Self { bank, side: block / cell })
+        Ok(Self { bank: bank.needing_texture(), side: block / cell })
     }
 
     /// The columns and rows of blocks.
@@ -70,7 +70,7 @@ impl BlockPlan {
 
     /// The length of one block's vector.
     pub fn block_len(&self) -> usize {
-        self.bank.wavelet.filters() * self.side * self.side
+        self.bank.filters * self.side * self.side
     }
 
     /// The length of all block vectors together.

@@ -2,7 +2,7 @@
 //! rows, a horizontal stage at the points, then a signed sum for each orientation.
 //!
 //! A straight kernel is g(x) e^(i kx x) · g(y) e^(i ky y) − dc · g(x) g(y), so both stages are
-//! one-dimensional. For a curved kernel the vertical stage only adds and subtracts pairs of rows, and
+//! one-dimensional. For a curved or oval kernel the vertical stage only adds and subtracts pairs of rows, and
 //! the horizontal stage runs over a quarter of the square.
 
 use pulp::Simd;
@@ -12,9 +12,9 @@ use crate::fir::{Fir, Places};
 use crate::lattice::{LANES, Lattice, Pair};
 use crate::polyphase::Polyphase;
 use crate::quadrant::{self, Angle};
+use crate::scale::Scale;
 use crate::scratch::Buffer;
 use crate::sink::Sink;
-use crate::wavelet::Scale;
 
 /// A row of the horizontal stage, and its factor in the real or imaginary part of one angle.
 #[derive(Debug, Clone, Copy)]
@@ -55,8 +55,8 @@ impl Direct {
         let places = [layout.places(), (0..lattice.pitch()).step_by(LANES).collect()].map(Places);
         let mut direct =
             Self { layout, lattice, row_pairs, vertical: None, horizontal, places, sums };
-        let (angles, mirrors) = quadrant::reduce(&scale.wavelet);
-        let terms = if scale.wavelet.is_straight() {
+        let (angles, mirrors) = quadrant::reduce(&scale.thetas);
+        let terms = if scale.is_separable() {
             direct.add_straight(scale, &angles, &pairs)
         } else {
             direct.add_bent(scale, &angles, &pairs)
@@ -78,8 +78,9 @@ impl Direct {
     /// The time for one filter, in multiply-adds.
     pub fn cost(scale: &Scale, lattice: &Lattice) -> f64 {
         let pairs = (scale.radius() + 1) as f64;
+        let parts = if scale.real { 1.0 } else { 2.0 };
         // A straight kernel's passes wait on loads, so they count for more than their arithmetic.
-        let per_point = if scale.wavelet.is_straight() { 6.0 * pairs } else { 2.0 * pairs * pairs };
+        let per_point = if scale.is_separable() { 6.0 * pairs } else { parts * pairs * pairs };
         per_point * (lattice.pitch() * lattice.rows()) as f64
     }
 
@@ -92,15 +93,16 @@ impl Direct {
 
     fn add_straight(&mut self, scale: &Scale, angles: &[Angle], pairs: &[Pair]) -> Vec<Term> {
         // The envelope times the cosine (even) and, unless it is all zero, the sine (odd).
-        let waves = |direction: f64| {
+        let kernel = scale.kernel;
+        let waves = |axis: usize, direction: f64| {
             let wave = |shape: fn(f64) -> f64| {
-                let at = |x| scale.envelope(x) * shape(scale.frequency * direction * x);
+                let at = |x| kernel.envelope(axis, x) * shape(kernel.frequency() * direction * x);
                 pairs.iter().map(|pair| pair.share * at(pair.distance)).collect::<Vec<_>>()
             };
             [vec![wave(f64::cos)], Vec::from_iter((direction != 0.0).then(|| wave(f64::sin)))]
         };
         let down =
-            |parity: usize| angles.iter().flat_map(|a| waves(a.sin)[parity].clone()).collect();
+            |parity: usize| angles.iter().flat_map(|a| waves(1, a.sin)[parity].clone()).collect();
         let mut vertical = Fir::default();
         let mut sources = vertical.add(&self.row_pairs, [down(0), down(1)]).map(Vec::into_iter);
         self.vertical = Some(vertical);
@@ -110,21 +112,24 @@ impl Direct {
             for y_parity in (0..2).filter(|&y_parity| angle.has_part(0, y_parity)) {
                 let source = sources[y_parity].next().expect("one row for each vertical kernel");
                 let taps: Vec<_> = pairs.iter().map(|pair| self.tap(pair, source)).collect();
-                let mut kernels = waves(angle.cos);
+                let mut kernels = waves(0, angle.cos);
                 // At angle 0 the vertical kernel is the bare envelope, which the DC term needs too.
-                if index == 0 {
-                    kernels[0].append(&mut waves(0.0)[0]);
+                if index == 0 && kernel.dc != 0.0 {
+                    kernels[0].append(&mut waves(0, 0.0)[0]);
                 }
                 let rows = self.horizontal.add(&taps, kernels);
                 for (x_parity, rows) in rows.iter().enumerate() {
                     // Each odd kernel brings a factor of i.
-                    let (parities, imaginary) = ((x_parity, y_parity), x_parity != y_parity);
-                    let factor = if parities == (1, 1) { -1.0 } else { 1.0 };
-                    let term = |&row| Term { angle: index, parities, imaginary, row, factor };
-                    terms.extend(rows.first().map(term));
+                    let factor = Complex64::I.powu((x_parity + y_parity) as u32)
+                        * Complex64::cis(kernel.phase);
+                    for (imaginary, factor) in [(false, factor.re), (true, factor.im)] {
+                        let parities = (x_parity, y_parity);
+                        let term = |&row| Term { angle: index, parities, imaginary, row, factor };
+                        terms.extend(rows.first().filter(|_| factor != 0.0).map(term));
+                    }
                 }
                 if let Some(&row) = rows[0].get(1) {
-                    let (parities, factor) = ((0, 0), -scale.dc);
+                    let (parities, factor) = ((0, 0), -kernel.dc);
                     let dc = |angle| Term { angle, parities, imaginary: false, row, factor };
                     terms.extend((0..angles.len()).map(dc));
                 }
@@ -140,7 +145,11 @@ impl Direct {
             let parts = |(x, y): (&Pair, &Pair)| {
                 let [a, b, c, d] =
                     [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)].map(|(right, down)| {
-                        scale.at((angle.sin, angle.cos), right * x.distance, down * y.distance)
+                        scale.kernel.at(
+                            (angle.sin, angle.cos),
+                            right * x.distance,
+                            down * y.distance,
+                        )
                     });
                 [a + b + c + d, a - b + c - d, a + b - c - d, a - b - c + d]
                     .map(|part| part * (x.share * y.share / 4.0))
@@ -157,7 +166,9 @@ impl Direct {
                 let present = move |&index: &usize| angles[index].has_part(x_parity, y_parity);
                 (0..angles.len()).filter(present)
             };
-            for imaginary in [false, true] {
+            for imaginary in
+                [false, true].into_iter().filter(|&imaginary| !(imaginary && scale.real))
+            {
                 let kernels = [0, 1].map(|x_parity| {
                     let part = 2 * y_parity + x_parity;
                     let pick = |tap: &[Complex64; 4]| {

@@ -16,8 +16,8 @@ pub enum GaborError {
     },
     /// The kernels would not fit in a reasonable amount of memory.
     #[error(
-        "the Gabor kernels would be too large; use fewer scales or orientations, a smaller sigma \
-         or spacing, or a higher max_frequency"
+        "the Gabor kernels would be too large; use fewer filters, a smaller size, sigma or \
+         spacing, or a higher max_frequency or aspect_ratio"
     )]
     KernelsTooLarge,
     /// The image has no pixels.
@@ -58,7 +58,7 @@ pub enum GaborError {
         /// Values that the buffer holds.
         found: usize,
     },
-    /// All pixels are equal, or differ by less than 10⁻¹².
+    /// All pixels are equal, or differ by less than 10⁻¹², so that responses cannot be standardised.
     #[error("the image is flat, so it has no texture to describe; check the photo and the crop")]
     Flat,
     /// A pixel is NaN or infinite, or so large that a squared response could be.

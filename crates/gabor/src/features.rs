@@ -28,7 +28,7 @@ impl FeaturePlan {
         let lattice = Lattice::sampled(size, stride);
         let too_small = GaborError::TooSmall { size, name: "stride", value: stride };
         let checked = if lattice.cells.area() < 2 { Err(too_small) } else { Ok(lattice) };
-        Bank::new(wavelet, size, |_| checked.clone()).map(Self)
+        Bank::new(wavelet, size, |_| checked.clone()).map(Bank::needing_texture).map(Self)
     }
 
     /// The columns and rows of samples.

@@ -17,6 +17,8 @@ pub(crate) struct Lattice {
     pub cell: usize,
     /// Columns and rows of cells.
     pub cells: Size,
+    /// The pixels of border that are written out on each side of the image. They count in `first`.
+    pub margin: usize,
 }
 
 impl Lattice {
@@ -25,14 +27,24 @@ impl Lattice {
         let first = stride / 2;
         let count = |side: usize| side.saturating_sub(first).div_ceil(stride);
         let cells = Size::new(count(size.width), count(size.height));
-        Self { step: stride, first, between: false, cell: stride, cells }
+        Self { step: stride, first, between: false, cell: stride, cells, margin: 0 }
+    }
+
+    /// Every pixel of an image that has a `margin` around it.
+    pub fn dense(size: Size, margin: usize) -> Self {
+        Self { first: margin, margin, ..Self::sampled(size, 1) }
+    }
+
+    /// The size of an image of `size` with its margin.
+    pub fn extended(&self, size: Size) -> Size {
+        Size::new(size.width + 2 * self.margin, size.height + 2 * self.margin)
     }
 
     /// The centres of the squares of side `step` that cover the whole cells.
     pub fn pooled(size: Size, cell: usize, step: usize) -> Self {
         let cells = Size::new(size.width / cell, size.height / cell);
         let between = step.is_multiple_of(2);
-        Self { step, first: (step - 1) / 2, between, cell, cells }
+        Self { step, first: (step - 1) / 2, between, cell, cells, margin: 0 }
     }
 
     pub fn columns(&self) -> usize {

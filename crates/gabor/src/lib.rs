@@ -14,10 +14,13 @@
 //!
 //! The papers leave three things open. Here a kernel is cut to a square that reaches three envelope
 //! widths, 3σ/k, each way; the image is zero outside; and filtering is convolution, not correlation.
+//! For whole maps, any list of [`GaborKernel`]s and any [`Border`] will do, in the terms of OpenCV
+//! and scikit-image.
 //!
 //! | Plan | Gives, for each filter |
 //! |---|---|
 //! | [`MapPlan`] | the complex response, or its modulus, at every pixel |
+//! | [`FilterPlan`] | the real response at every pixel |
 //! | [`FeaturePlan`] | the modulus at every n-th pixel, standardised |
 //! | [`PoolPlan`] | the mean modulus in each cell |
 //! | [`BlockPlan`] | those means, gathered into standardised blocks |
@@ -25,8 +28,7 @@
 //! Threads share a plan, and each holds its own [`Scratch`].
 //!
 //! ```
-//! use gaborface_gabor::{PoolPlan, Pooling, Wavelet};
-//! use gaborface_tensor::{Image, Size};
+//! use gaborface_gabor::{Image, PoolPlan, Pooling, Size, Wavelet};
 //!
 //! // Upright stripes with a period of 8 pixels: k = π/4, the third scale, and φ = 0.
 //! let size = Size::new(64, 64);
@@ -43,12 +45,15 @@ mod blocks;
 mod direct;
 mod error;
 mod features;
+mod filter;
 mod fir;
+mod kernel;
 mod lattice;
 mod maps;
 mod polyphase;
 mod pool;
 mod quadrant;
+mod scale;
 mod scratch;
 mod sink;
 mod spectral;
@@ -59,8 +64,10 @@ mod wavelet;
 pub use blocks::{BlockPlan, Blocks};
 pub use error::GaborError;
 pub use features::{FeaturePlan, gabor_features};
+pub use filter::{FilterPlan, gabor_filter};
 pub use gaborface_tensor::{Border, Image, ImageView, Pixel, ShapeError, Size};
-pub use maps::MapPlan;
+pub use kernel::GaborKernel;
+pub use maps::{MapPlan, gabor_maps};
 pub use pool::{Density, PoolPlan, Pooling};
 pub use rustfft::num_complex::Complex32;
 pub use scratch::Scratch;

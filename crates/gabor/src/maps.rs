@@ -1,18 +1,37 @@
-use gaborface_tensor::{ImageView, Pixel, Size};
+use gaborface_tensor::{Border, ImageView, Pixel, Size};
 
 use crate::bank::{Bank, Origin};
-use crate::lattice::Lattice;
+use crate::scale::Scale;
 use crate::sink::Output;
-use crate::{Complex32, GaborError, Scratch, Wavelet};
+use crate::{Complex32, GaborError, GaborKernel, Scratch, Wavelet};
+
+/// The complex responses of one image. For many images of one size, keep a [`MapPlan`].
+pub fn gabor_maps<T: Pixel>(
+    image: ImageView<'_, T>,
+    kernels: &[GaborKernel],
+    border: Border,
+) -> Result<Vec<Complex32>, GaborError> {
+    MapPlan::from_kernels(kernels, image.size(), border)?.complex(image)
+}
 
 /// Each filter's response at every pixel, in the order filter, row, column.
 #[derive(Debug, Clone)]
 pub struct MapPlan(pub(crate) Bank);
 
 impl MapPlan {
-    /// A plan for images of `size`.
+    /// A plan for images of `size`, which are zero outside.
     pub fn new(wavelet: Wavelet, size: Size) -> Result<Self, GaborError> {
-        Bank::new(wavelet, size, |_| Ok(Lattice::sampled(size, 1))).map(Self)
+        Self::from_kernels(&wavelet.kernels()?, size, Border::Zero)
+    }
+
+    /// A plan for 1 to 4,096 `kernels`, and images of `size` with this `border`. Kernels that differ
+    /// only in θ share work, in whatever order they come.
+    pub fn from_kernels(
+        kernels: &[GaborKernel],
+        size: Size,
+        border: Border,
+    ) -> Result<Self, GaborError> {
+        Bank::dense(Scale::group(kernels, false)?, size, border).map(Self)
     }
 
     /// The number of values in all maps together.

@@ -3,8 +3,8 @@ use gaborface_tensor::{ImageView, Pixel, Size};
 use crate::bank::{Bank, Origin};
 use crate::error::require;
 use crate::lattice::Lattice;
+use crate::scale::Scale;
 use crate::sink::Output;
-use crate::wavelet::Scale;
 use crate::{GaborError, Scratch, Wavelet};
 
 /// How many points of a cell are filtered to find its mean.
@@ -24,13 +24,14 @@ pub enum Density {
 }
 
 impl Density {
-    fn step(self, scale: &Scale, cell: usize) -> usize {
+    fn step(self, wavelet: Wavelet, scale: &Scale, cell: usize) -> usize {
         match self {
             Self::Full => 1,
             Self::Step(step) => step,
             Self::Automatic => {
                 // A step that divides the cell is the more accurate.
-                let longest = (longest_step(scale, cell) as usize).clamp(1, cell);
+                let longest =
+                    (longest_step(wavelet, scale.kernel.sigma, cell) as usize).clamp(1, cell);
                 let mut near = longest / 2 + 1..=longest;
                 near.rfind(|&step| cell.is_multiple_of(step)).unwrap_or(longest)
             }
@@ -40,12 +41,12 @@ impl Density {
 
 /// The longest step at which a cell's mean stays close to the exact one. The factors were chosen by
 /// comparing the two on photographs of faces.
-fn longest_step(scale: &Scale, cell: usize) -> f64 {
-    let Wavelet { sigma, curvature, .. } = scale.wavelet;
+fn longest_step(wavelet: Wavelet, width: f64, cell: usize) -> f64 {
+    let Wavelet { sigma, curvature, .. } = wavelet;
     // The modulus varies as fast as the filter's band is wide. A narrow envelope widens the band,
     // and so does curvature, which sweeps the frequency by 2cσ over one width of the envelope.
-    let bandwidth = scale.width().recip() + 0.2 * curvature.abs() * sigma;
-    let shortest = if scale.width() > 0.8 { 2.0 } else { 1.0 };
+    let bandwidth = width.recip() + 0.2 * curvature.abs() * sigma;
+    let shortest = if width > 0.8 { 2.0 } else { 1.0 };
     let fine = (1.9 / bandwidth).clamp(shortest, 4.0).min(cell as f64 / 2.0);
     // Only a very smooth modulus can do with one point a cell, or with steps beyond 4.
     fine.max(0.51 / bandwidth)
@@ -91,7 +92,7 @@ impl PoolPlan {
             if cell > size.width.min(size.height) {
                 return Err(GaborError::TooSmall { size, name: "cell", value: cell });
             }
-            let step = density.step(scale, cell);
+            let step = density.step(wavelet, scale, cell);
             require((1..=cell).contains(&step), "step", step, "from 1 to the cell's side")?;
             Ok(Lattice::pooled(size, cell, step))
         };

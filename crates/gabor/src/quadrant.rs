@@ -2,9 +2,8 @@
 //! −φ. So only angles from 0 to π/2 are filtered, in four parts that are even or odd in x and in y,
 //! and each orientation is a signed sum of those.
 
-use std::f64::consts::PI;
-
-use crate::Wavelet;
+/// Sines or cosines that differ by less than this differ only by rounding.
+const ROUNDING: f64 = 1e-12;
 
 /// An angle from 0 to π/2.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -14,6 +13,12 @@ pub(crate) struct Angle {
 }
 
 impl Angle {
+    /// The angle of which `theta` is a mirror image.
+    pub fn of(theta: f64) -> Self {
+        let snapped = |value: f64| if value.abs() < ROUNDING { 0.0 } else { value.abs() };
+        Self { sin: snapped(theta.sin()), cos: snapped(theta.cos()) }
+    }
+
     /// Whether the kernel has a part of these parities (0 even, 1 odd). One that points along an
     /// axis is even across it.
     pub fn has_part(self, x_parity: usize, y_parity: usize) -> bool {
@@ -37,22 +42,20 @@ impl Mirror {
     }
 }
 
-/// The distinct angles, 0 first, and each orientation as a mirror image of one.
-pub(crate) fn reduce(wavelet: &Wavelet) -> (Vec<Angle>, Vec<Mirror>) {
-    let half_turn = wavelet.orientations;
-    let mut angles = Vec::new();
-    let mirror = |orientation| {
-        let steps = wavelet.angle_steps(orientation);
-        let upper = steps.min(2 * half_turn - steps);
-        let reduced = upper.min(half_turn - upper);
-        let (sin, cos) = (PI * reduced as f64 / half_turn as f64).sin_cos();
-        let angle = Angle { sin, cos: if 2 * reduced == half_turn { 0.0 } else { cos } };
-        let angle = angles.iter().position(|&known| known == angle).unwrap_or_else(|| {
+/// The distinct angles, in order of first appearance, and each of `thetas` as a mirror image of one.
+pub(crate) fn reduce(thetas: &[f64]) -> (Vec<Angle>, Vec<Mirror>) {
+    let mut angles: Vec<Angle> = Vec::new();
+    let mirror = |&theta: &f64| {
+        let angle = Angle::of(theta);
+        let is_same = |known: &Angle| {
+            (known.sin - angle.sin).abs().max((known.cos - angle.cos).abs()) < ROUNDING
+        };
+        let angle = angles.iter().position(is_same).unwrap_or_else(|| {
             angles.push(angle);
             angles.len() - 1
         });
-        Mirror { angle, flip_x: reduced != upper, flip_y: upper != steps }
+        Mirror { angle, flip_x: theta.cos() < 0.0, flip_y: theta.sin() < 0.0 }
     };
-    let mirrors = (0..half_turn).map(mirror).collect();
+    let mirrors = thetas.iter().map(mirror).collect();
     (angles, mirrors)
 }

@@ -6,6 +6,8 @@ use crate::lattice::LANES;
 pub struct Scratch {
     /// The image as floats, row by row.
     pub(crate) pixels: Buffer,
+    /// The same with its border written out.
+    pub(crate) extended: Buffer,
     /// The image in polyphase order.
     pub(crate) stored: Buffer,
     /// The stages of a route.

@@ -1,4 +1,4 @@
-//! The last stage of every route: rows of responses become complex maps, or mean moduli.
+//! The last stage of every route: rows of responses become complex or real maps, or mean moduli.
 
 use pulp::Simd;
 use rustfft::num_complex::Complex32;
@@ -9,6 +9,7 @@ use crate::scratch::Buffer;
 /// The caller's maps, one after another.
 pub(crate) enum Output<'a> {
     Complex(&'a mut [Complex32]),
+    Real(&'a mut [f32]),
     Modulus(&'a mut [f32]),
 }
 
@@ -16,15 +17,15 @@ impl Output<'_> {
     pub fn len(&self) -> usize {
         match self {
             Self::Complex(maps) => maps.len(),
-            Self::Modulus(maps) => maps.len(),
+            Self::Real(maps) | Self::Modulus(maps) => maps.len(),
         }
     }
 
-    /// The values from `start` on.
-    pub fn skip(&mut self, start: usize) -> Output<'_> {
+    pub fn reborrow(&mut self) -> Output<'_> {
         match self {
-            Self::Complex(maps) => Output::Complex(&mut maps[start..]),
-            Self::Modulus(maps) => Output::Modulus(&mut maps[start..]),
+            Self::Complex(maps) => Output::Complex(maps),
+            Self::Real(maps) => Output::Real(maps),
+            Self::Modulus(maps) => Output::Modulus(maps),
         }
     }
 }
@@ -32,6 +33,8 @@ impl Output<'_> {
 /// Receives the responses of one scale.
 pub(crate) struct Sink<'a> {
     lattice: Lattice,
+    /// The map of each of the scale's filters.
+    filters: &'a [usize],
     out: Output<'a>,
     /// For each filter, the sums of each column's moduli in the current row of cells; then two
     /// spare rows.
@@ -59,9 +62,14 @@ impl Place {
 }
 
 impl<'a> Sink<'a> {
-    pub fn new(lattice: Lattice, filters: usize, out: Output<'a>, buffer: &'a mut Buffer) -> Self {
-        let rows = buffer.take((filters + 2) * lattice.pitch());
-        Self { lattice, out, rows, place: Place::of(0, lattice) }
+    pub fn new(
+        lattice: Lattice,
+        filters: &'a [usize],
+        out: Output<'a>,
+        buffer: &'a mut Buffer,
+    ) -> Self {
+        let rows = buffer.take((filters.len() + 2) * lattice.pitch());
+        Self { lattice, filters, out, rows, place: Place::of(0, lattice) }
     }
 
     /// Takes one row of points, as the real and imaginary parts of each vector of them. Each
@@ -79,7 +87,7 @@ impl<'a> Sink<'a> {
         }
         let (Lattice { step, cell, cells, .. }, pitch) = (self.lattice, self.lattice.pitch());
         let Place { cell_row, opens, closes, .. } = self.place;
-        let start = (filter * cells.height + cell_row) * cells.width;
+        let start = (self.filters[filter] * cells.height + cell_row) * cells.width;
         let (sums, spare) = self.rows.split_at_mut(self.rows.len() - 2 * pitch);
         match &mut self.out {
             Output::Complex(maps) => {
@@ -94,11 +102,24 @@ impl<'a> Sink<'a> {
                     *out = Complex32::new(re, im);
                 }
             }
+            Output::Real(maps) => {
+                let (whole, rest) = S::as_mut_simd_f32s(&mut maps[start..][..cells.width]);
+                for (vector, out) in whole.iter_mut().enumerate() {
+                    *out = response(vector)[0];
+                }
+                if !rest.is_empty() {
+                    simd.partial_store_f32s(rest, response(whole.len())[0]);
+                }
+            }
             Output::Modulus(maps) => {
                 let out = &mut maps[start..][..cells.width];
-                if step == cell && cells.width == pitch {
-                    for (vector, out) in S::as_mut_simd_f32s(out).0.iter_mut().enumerate() {
+                if step == cell {
+                    let (whole, rest) = S::as_mut_simd_f32s(out);
+                    for (vector, out) in whole.iter_mut().enumerate() {
                         *out = modulus(simd, response(vector));
+                    }
+                    if !rest.is_empty() {
+                        simd.partial_store_f32s(rest, modulus(simd, response(whole.len())));
                     }
                     return;
                 }

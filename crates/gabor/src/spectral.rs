@@ -11,9 +11,9 @@ use rustfft::num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
 
 use crate::lattice::{Lattice, Pair};
+use crate::scale::Scale;
 use crate::scratch::Buffer;
 use crate::sink::Sink;
-use crate::wavelet::Scale;
 
 /// The most values that one scale's spectra may hold: 256 MB.
 const MAX_SPECTRA: usize = 1 << 25;
@@ -29,15 +29,17 @@ struct Axis {
     lead: usize,
     valid: usize,
     tiles: usize,
+    /// The pixels of border before the first tile's valid ones.
+    margin: usize,
 }
 
 impl Axis {
-    fn new(side: usize, reach: usize) -> Self {
+    fn new(side: usize, reach: usize, margin: usize) -> Self {
         let cut = |len: usize| {
             // A lone tile has only zeros on either side, so the two margins can be the same values.
-            let lead = if len >= side + reach { 0 } else { reach };
+            let lead = if margin == 0 && len >= side + reach { 0 } else { reach };
             let valid = len.checked_sub(lead + reach).filter(|&valid| valid > 0)?;
-            Some(Self { len, lead, valid, tiles: side.div_ceil(valid) })
+            Some(Self { len, lead, valid, tiles: side.div_ceil(valid), margin })
         };
         let quick = (3..16).flat_map(|power| [1, 3, 5, 9].map(|odd| odd << power));
         let cuts = quick.filter(|&len| len <= (6 * reach).max(192)).filter_map(cut);
@@ -47,17 +49,19 @@ impl Axis {
 
     /// The pixels that `tile` holds, and the place of the first in the tile.
     fn pixels(&self, tile: usize, side: usize) -> (Range<usize>, usize) {
-        let start = (tile * self.valid).saturating_sub(self.lead);
-        let place = start + self.lead - tile * self.valid;
+        let first_valid = self.margin + tile * self.valid;
+        let start = first_valid.saturating_sub(self.lead);
+        let place = start + self.lead - first_valid;
         (start.min(side)..side.min(start + self.len - place), place)
     }
 
     /// Which of `count` points are valid in `tile`, and the place of the first in the tile.
     fn points(&self, tile: usize, lattice: &Lattice, count: usize) -> (Range<usize>, usize) {
+        let first = lattice.first - self.margin;
         let before = |tile: usize| {
-            (tile * self.valid).saturating_sub(lattice.first).div_ceil(lattice.step).min(count)
+            (tile * self.valid).saturating_sub(first).div_ceil(lattice.step).min(count)
         };
-        let pixel = lattice.first + before(tile) * lattice.step;
+        let pixel = first + before(tile) * lattice.step;
         (before(tile)..before(tile + 1), (pixel + self.lead).saturating_sub(tile * self.valid))
     }
 }
@@ -84,21 +88,33 @@ struct Prepared {
 impl Spectral {
     pub fn new(scale: Scale, lattice: Lattice, size: Size) -> Self {
         // The last point may lie beyond the image.
-        let axis = |side: usize, points: usize| {
-            let extent = lattice.first + (points - 1) * lattice.step + 1;
-            Axis::new(side.max(extent), scale.radius() + 1)
+        let axis = |side: usize, points: usize, radius: usize| {
+            let extent = lattice.first - lattice.margin + (points - 1) * lattice.step + 1;
+            Axis::new(side.max(extent), radius + usize::from(lattice.margin == 0), lattice.margin)
         };
+        let [x, y] = scale.kernel.radii();
         let (across, down) =
-            (axis(size.width, lattice.columns()), axis(size.height, lattice.rows()));
+            (axis(size.width, lattice.columns(), x), axis(size.height, lattice.rows(), y));
+        let size = lattice.extended(size);
         Self { scale, lattice, size, across, down, prepared: OnceLock::new() }
     }
 
     /// The time for one filter, in the units of [`Direct::cost`](crate::direct::Direct::cost).
     pub fn cost(&self) -> f64 {
-        if self.area() * self.scale.wavelet.orientations > MAX_SPECTRA {
+        if self.area() * self.transforms() > MAX_SPECTRA {
             return f64::INFINITY;
         }
-        COST_PER_VALUE * (self.area() * self.across.tiles * self.down.tiles) as f64
+        let share = self.transforms() as f64 / self.scale.thetas.len() as f64;
+        share * COST_PER_VALUE * (self.area() * self.across.tiles * self.down.tiles) as f64
+    }
+
+    /// The filters that one transform serves. Two real responses are the parts of a complex one.
+    fn filters_each(&self) -> usize {
+        1 + usize::from(self.scale.real)
+    }
+
+    fn transforms(&self) -> usize {
+        self.scale.thetas.len().div_ceil(self.filters_each())
     }
 
     fn area(&self) -> usize {
@@ -106,7 +122,7 @@ impl Spectral {
     }
 
     fn prepare(&self) -> Prepared {
-        let (width, height, wavelet) = (self.across.len, self.down.len, self.scale.wavelet);
+        let (width, height, kernel) = (self.across.len, self.down.len, self.scale.kernel);
         let mut planner = FftPlanner::new();
         let forward = [width, height].map(|len| planner.plan_fft_forward(len));
         let inverse = [width, height].map(|len| planner.plan_fft_inverse(len));
@@ -114,22 +130,27 @@ impl Spectral {
         let scratch_len = needs.fold(0, usize::max);
 
         // Each tap's place in a periodic axis, its offset and its share.
-        let taps = |len: usize| {
+        let taps = |len: usize, axis: usize| {
             let both = move |Pair { before, after, distance, share }| {
                 [(before % len, distance, share), ((len - after % len) % len, -distance, share)]
             };
-            self.lattice.pairs(self.scale.radius()).flat_map(both)
+            self.lattice.pairs(kernel.radii()[axis]).flat_map(both)
         };
-        let mut spectra = vec![Complex32::ZERO; wavelet.orientations * self.area()];
+        let mut spectra = vec![Complex32::ZERO; self.transforms() * self.area()];
         let mut scratch = vec![Complex32::ZERO; scratch_len];
-        for (orientation, spectrum) in spectra.chunks_exact_mut(self.area()).enumerate() {
-            let direction = wavelet.angle(orientation).sin_cos();
+        let groups = self.scale.thetas.chunks(self.filters_each());
+        for (thetas, spectrum) in groups.zip(spectra.chunks_exact_mut(self.area())) {
             let mut tile = vec![Complex32::ZERO; self.area()];
-            for (row, y, y_share) in taps(height) {
-                for (column, x, x_share) in taps(width) {
-                    let tap =
-                        self.scale.at(direction, x, y) * (x_share * y_share / self.area() as f64);
-                    tile[row * width + column] += Complex32::new(tap.re as f32, tap.im as f32);
+            for (theta, unit) in thetas.iter().zip([Complex32::ONE, Complex32::I]) {
+                let direction = theta.sin_cos();
+                for (row, y, y_share) in taps(height, 1) {
+                    for (column, x, x_share) in taps(width, 0) {
+                        let tap =
+                            kernel.at(direction, x, y) * (x_share * y_share / self.area() as f64);
+                        let imaginary = if self.scale.real { 0.0 } else { tap.im as f32 };
+                        tile[row * width + column] +=
+                            unit * Complex32::new(tap.re as f32, imaginary);
+                    }
                 }
             }
             transform(&forward, &mut tile, spectrum, &mut scratch);
@@ -159,7 +180,7 @@ impl Spectral {
             if rows.is_empty() {
                 continue;
             }
-            for (filter, spectrum) in prepared.spectra.chunks_exact(area).enumerate() {
+            for (index, spectrum) in prepared.spectra.chunks_exact(area).enumerate() {
                 for (tile_x, tile) in tiles.chunks_exact(area).enumerate() {
                     for ((product, tile), spectrum) in product.iter_mut().zip(tile).zip(spectrum) {
                         *product = tile * spectrum;
@@ -173,13 +194,16 @@ impl Spectral {
                 }
                 for (row, parts) in rows.clone().zip(band.chunks_exact(2 * pitch)) {
                     let (real, imaginary) = S::as_simd_f32s(parts).0.split_at(pitch / S::F32_LANES);
-                    sink.put(
-                        simd,
-                        filter,
-                        row,
-                        #[inline(always)]
-                        |vector| [real[vector], imaginary[vector]],
-                    );
+                    let filters = index * self.filters_each()..self.scale.thetas.len();
+                    for (filter, part) in filters.take(self.filters_each()).zip([real, imaginary]) {
+                        sink.put(
+                            simd,
+                            filter,
+                            row,
+                            #[inline(always)]
+                            |vector| [part[vector], imaginary[vector]],
+                        );
+                    }
                 }
             }
         }

@@ -1,12 +1,12 @@
 use std::f64::consts::{FRAC_PI_2, PI, SQRT_2, TAU};
 
-use gaborface_tensor::{Image, Size};
-use rustfft::num_complex::{Complex32, Complex64};
+use gaborface_tensor::Image;
+use rustfft::num_complex::Complex32;
 
+use crate::GaborKernel;
 use crate::error::{GaborError, require};
-
-/// The most taps that the kernels of one wavelet may have between them.
-const MAX_TAPS: f64 = (1 << 25) as f64;
+use crate::kernel::MAX_TAPS;
+use crate::scale::Scale;
 
 /// A family of Gabor filters. The default is that of Tan and Triggs: 5 scales, 8 orientations,
 /// σ = 2π, a highest wave number of π/2 and a spacing of √2.
@@ -24,7 +24,7 @@ pub struct Wavelet {
     pub sigma: f64,
     /// The finest scale's wave number k, in radians a pixel, up to π.
     pub max_frequency: f64,
-    /// The ratio of each wave number to the next, above 1 and up to 16.
+    /// The ratio of each wave number to the next, above 1 and up to 16. One scale needs none.
     pub spacing: f64,
     /// c, the curvature of the wave fronts in reciprocal pixels, from −10 to 10. Straight is 0.
     pub curvature: f64,
@@ -96,9 +96,10 @@ impl Wavelet {
         require((0.1..=100.0).contains(&sigma), "sigma", sigma, "from 0.1 to 100")?;
         let below_nyquist = max_frequency > 0.0 && max_frequency <= PI;
         require(below_nyquist, "max_frequency", max_frequency, "above 0 and at most π")?;
-        require(spacing > 1.0 && spacing <= 16.0, "spacing", spacing, "above 1 and at most 16")?;
+        let is_spaced = scales == 1 || (spacing > 1.0 && spacing <= 16.0);
+        require(is_spaced, "spacing", spacing, "above 1 and at most 16")?;
         require(curvature.abs() <= 10.0, "curvature", curvature, "from −10 to 10")?;
-        let taps: f64 = self.each_scale().map(|scale| (6.0 * scale.width() + 1.0).powi(2)).sum();
+        let taps: f64 = (0..scales).map(|scale| self.filter(scale, 0).square_taps()).sum();
         if taps * orientations as f64 > MAX_TAPS {
             return Err(GaborError::KernelsTooLarge);
         }
@@ -111,66 +112,30 @@ impl Wavelet {
         require(scale < self.scales, "scale", scale, "less than `scales`")?;
         let exists = orientation < self.orientations;
         require(exists, "orientation", orientation, "less than `orientations`")?;
-        let scale = self.scale(scale);
-        let (radius, direction) = (scale.radius(), self.angle(orientation).sin_cos());
-        let offset = |index| index as f64 - radius as f64;
-        Ok(Image::from_fn(Size::new(2 * radius + 1, 2 * radius + 1), |x, y| {
-            let tap = scale.at(direction, offset(x), offset(y));
-            Complex32::new(tap.re as f32, tap.im as f32)
-        }))
+        self.filter(scale, orientation).taps()
     }
 
-    /// An orientation's angle, in units of π / `orientations`.
-    pub(crate) fn angle_steps(&self, orientation: usize) -> usize {
-        if self.is_straight() { orientation } else { 2 * orientation }
+    /// Every filter, in order. Change their aspect ratio or size here, and give them to a plan.
+    pub fn kernels(&self) -> Result<Vec<GaborKernel>, GaborError> {
+        self.validate()?;
+        let filter = |index| self.filter(index / self.orientations, index % self.orientations);
+        Ok((0..self.filters()).map(filter).collect())
     }
 
-    pub(crate) fn angle(&self, orientation: usize) -> f64 {
-        PI * self.angle_steps(orientation) as f64 / self.orientations as f64
+    pub(crate) fn each_scale(&self) -> Result<Vec<Scale>, GaborError> {
+        Scale::group(&self.kernels()?, false)
     }
 
-    pub(crate) fn each_scale(&self) -> impl Iterator<Item = Scale> {
-        (0..self.scales).map(|index| self.scale(index))
-    }
-
-    fn scale(&self, index: usize) -> Scale {
-        let frequency = self.max_frequency / self.spacing.powi(index as i32);
+    fn filter(&self, scale: usize, orientation: usize) -> GaborKernel {
+        let frequency = self.max_frequency / self.spacing.powi(scale as i32);
+        let width = self.sigma / frequency;
+        let span = if self.is_straight() { PI } else { TAU };
+        let theta = span * orientation as f64 / self.orientations as f64;
         // Beyond this σ the term is under 10⁻¹³, and could only bring slow subnormal products.
         let dc = if self.sigma < 8.0 { (-0.5 * self.sigma * self.sigma).exp() } else { 0.0 };
-        Scale { wavelet: *self, frequency, dc }
-    }
-}
-
-/// The filters of a wavelet that share one wave number.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Scale {
-    pub wavelet: Wavelet,
-    pub frequency: f64,
-    /// What is taken from the wave so that the uncut straight kernel sums to 0.
-    pub dc: f64,
-}
-
-impl Scale {
-    /// The envelope's standard deviation, in pixels.
-    pub fn width(&self) -> f64 {
-        self.wavelet.sigma / self.frequency
-    }
-
-    pub fn radius(&self) -> usize {
-        // The margin keeps rounding from adding a tap when the reach is a whole number.
-        (3.0 * self.width() - 1e-9).ceil() as usize
-    }
-
-    /// The envelope's factor along one axis.
-    pub fn envelope(&self, offset: f64) -> f64 {
-        (-0.5 * (offset / self.width()).powi(2)).exp() / self.width()
-    }
-
-    /// ψ(x, y) for the orientation with the given sine and cosine.
-    pub fn at(&self, (sin, cos): (f64, f64), x: f64, y: f64) -> Complex64 {
-        let across = y * cos - x * sin;
-        let along = x * cos + y * sin + self.wavelet.curvature * across * across;
-        (Complex64::cis(self.frequency * along) - self.dc)
-            * (self.envelope(along) * self.envelope(across))
+        GaborKernel::new(width, theta, TAU / frequency)
+            .with_gain(width.powi(-2))
+            .with_dc(dc)
+            .with_curvature(self.curvature)
     }
 }

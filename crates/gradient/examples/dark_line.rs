@@ -2,8 +2,7 @@
 
 use std::io::{Write, stdout};
 
-use gaborface_gradient::{GradientParams, GradientPlan, Order};
-use gaborface_tensor::{Image, Size};
+use gaborface_gradient::{GradientParams, GradientPlan, Image, Order, Size};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let image = Image::from_fn(Size::new(3, 3), |x, _| if x == 1 { 0u8 } else { 200 });

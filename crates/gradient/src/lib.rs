@@ -13,8 +13,7 @@
 //! row. Pixels beyond the last whole cell are left out.
 //!
 //! ```
-//! use gaborface_gradient::{GradientParams, GradientPlan, Order};
-//! use gaborface_tensor::{Image, Size};
+//! use gaborface_gradient::{GradientParams, GradientPlan, Image, Order, Size};
 //!
 //! // The image brightens downward by 3 a pixel, which is the second of four directions.
 //! let ramp = Image::from_fn(Size::new(4, 12), |_, y| 3 * y as u8);

@@ -2,8 +2,7 @@
 
 use std::io::{Write, stdout};
 
-use gaborface_kdcv::{KdcvParams, Kernel};
-use gaborface_tensor::{Labels, Matrix};
+use gaborface_kdcv::{KdcvParams, Kernel, Labels, Matrix};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let on_ring = |radius: f32, angle: f32| [radius * angle.cos(), radius * angle.sin()];

@@ -14,8 +14,7 @@
 //! A probe's kernel vector is centred like K, which eq. 8 of Tan and Triggs leaves out.
 //!
 //! ```
-//! use gaborface_kdcv::KdcvParams;
-//! use gaborface_tensor::{Labels, Matrix};
+//! use gaborface_kdcv::{KdcvParams, Labels, Matrix};
 //!
 //! // Both classes vary along x, so only y is left.
 //! let samples = Matrix::from_rows([[0.0, 0.0], [5.0, 0.0], [1.0, 2.0], [3.0, 2.0]])?;

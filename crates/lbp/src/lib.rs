@@ -16,8 +16,7 @@
 //! [`local_binary_pattern`] follows scikit-image instead, and an [`LtpPlan`] gives ternary patterns.
 //!
 //! ```
-//! use gaborface_lbp::{LbpParams, LbpPlan, Operator};
-//! use gaborface_tensor::{ImageView, Size};
+//! use gaborface_lbp::{ImageView, LbpParams, LbpPlan, Operator, Size};
 //!
 //! let pixels: [u8; 9] = [
 //!     1, 9, 1, //

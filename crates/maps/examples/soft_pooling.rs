@@ -2,8 +2,7 @@
 
 use std::io::{Write, stdout};
 
-use gaborface_maps::FeatureMaps;
-use gaborface_tensor::Size;
+use gaborface_maps::{FeatureMaps, Size};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for place in 1..7 {

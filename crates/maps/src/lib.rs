@@ -12,8 +12,7 @@
 //! repeat outside the grid.
 //!
 //! ```
-//! use gaborface_maps::FeatureMaps;
-//! use gaborface_tensor::Size;
+//! use gaborface_maps::{FeatureMaps, Size};
 //!
 //! // One channel of 4×2 cells. Each pooled cell weighs four columns by 1, 3, 3, 1.
 //! let row = [0.0, 8.0, 0.0, 0.0];

@@ -2,8 +2,10 @@
 
 use std::io::{Write, stdout};
 
-use gaborface_preprocess::{Geometry, LightingParams, LightingPlan, align};
-use gaborface_tensor::{Eyes, Image, Point, Size, simd};
+use gaborface_preprocess::{
+    Eyes, Geometry, Image, LightingParams, LightingPlan, Point, Size, align,
+};
+use gaborface_tensor::simd;
 
 fn correlation(a: &Image<f32>, b: &Image<f32>) -> f32 {
     let [mut a, mut b] = [a, b].map(|image| image.as_slice().to_vec());

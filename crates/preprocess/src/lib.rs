@@ -25,8 +25,9 @@
 //! processor with no fused multiply-add.
 //!
 //! ```
-//! use gaborface_preprocess::{Geometry, LightingParams, LightingPlan, align};
-//! use gaborface_tensor::{Eyes, Image, Point, Size};
+//! use gaborface_preprocess::{
+//!     Eyes, Geometry, Image, LightingParams, LightingPlan, Point, Size, align,
+//! };
 //!
 //! let photo = Image::from_fn(Size::new(320, 240), |x, y| (x * y % 251) as u8);
 //! let eyes = Eyes::new(Point::new(120.0, 90.0), Point::new(200.0, 96.0));

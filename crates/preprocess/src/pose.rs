@@ -59,8 +59,7 @@ pub fn normalise_pose<T: Pixel>(
 /// Pose normalisation made ready for one crop.
 ///
 /// ```
-/// use gaborface_preprocess::{Geometry, PoseParams, PosePlan};
-/// use gaborface_tensor::{Eyes, Image, Landmarks, Point, Size};
+/// use gaborface_preprocess::{Eyes, Geometry, Image, Landmarks, Point, PoseParams, PosePlan, Size};
 ///
 /// let photo = Image::from_fn(Size::new(250, 250), |x, y| (x * y % 251) as u8);
 /// // The nose lies to the right of the eyes' midpoint.

@@ -10,8 +10,7 @@ use crate::error::{check_finite, check_size};
 /// Both should be band-passed, as [`LightingPlan`](crate::LightingPlan) leaves them.
 ///
 /// ```
-/// use gaborface_preprocess::displacement;
-/// use gaborface_tensor::{Image, Point, Size};
+/// use gaborface_preprocess::{Image, Point, Size, displacement};
 ///
 /// let dot_at = |at| Image::from_fn(Size::new(12, 12), |x, y| f32::from((x, y) == at));
 /// let found = displacement(dot_at((5, 6)).view(), dot_at((7, 5)).view(), 3)?;

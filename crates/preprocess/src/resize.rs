@@ -13,7 +13,7 @@ use crate::resample::resample;
 /// the area that it covers; along one that grows, pixels are interpolated linearly.
 ///
 /// ```
-/// use gaborface_tensor::{ImageView, Size};
+/// use gaborface_preprocess::{ImageView, Size};
 ///
 /// let image = ImageView::new(&[10u8, 30, 50, 70], Size::new(4, 1))?;
 /// assert_eq!(gaborface_preprocess::resize(image, Size::new(2, 1))?.as_slice(), [20, 60]);

@@ -9,8 +9,7 @@ use crate::error::check_setting;
 /// The map p ↦ scale · R(angle) · p + shift. With y down, positive angles turn clockwise.
 ///
 /// ```
-/// use gaborface_preprocess::Similarity;
-/// use gaborface_tensor::Point;
+/// use gaborface_preprocess::{Point, Similarity};
 ///
 /// let from = [Point::new(0.0, 0.0), Point::new(1.0, 0.0)];
 /// let to = [Point::new(5.0, 5.0), Point::new(5.0, 7.0)];

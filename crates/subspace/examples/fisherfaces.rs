@@ -2,8 +2,7 @@
 
 use std::io::{Write, stdout};
 
-use gaborface_subspace::{LdaParams, linalg};
-use gaborface_tensor::{Labels, Matrix};
+use gaborface_subspace::{Labels, LdaParams, Matrix, linalg};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let names = ["ada", "bo", "cy"];

@@ -15,8 +15,7 @@
 //! | principal components under a [`Kernel`] | [`KpcaParams`] |
 //!
 //! ```
-//! use gaborface_subspace::{Components, PcaParams};
-//! use gaborface_tensor::Matrix;
+//! use gaborface_subspace::{Components, Matrix, PcaParams};
 //!
 //! // Three points on the line y = x have one component, whatever is asked for.
 //! let points = Matrix::from_rows([[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]])?;

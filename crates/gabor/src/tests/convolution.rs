@@ -77,12 +77,12 @@ fn standardise(values: &mut [f64]) {
 }
 
 /// Runs `write` on every instruction set, the second time with NaN in all of its scratch.
-fn check(expected: &[f64], write: impl Fn(simd::Arch, &mut Scratch, &mut [f32])) {
+pub(super) fn check(expected: &[f64], write: impl Fn(simd::Arch, &mut Scratch, &mut [f32])) {
     for (name, arch) in simd::available() {
         let (mut scratch, mut out) = (Scratch::default(), vec![f32::NAN; expected.len()]);
         write(arch, &mut scratch, &mut out);
-        let Scratch { pixels, stored, work, sums, pooled } = &mut scratch;
-        for Buffer(values) in [pixels, stored, work, sums, pooled] {
+        let Scratch { pixels, extended, stored, work, sums, pooled } = &mut scratch;
+        for Buffer(values) in [pixels, extended, stored, work, sums, pooled] {
             values.fill(f32::NAN);
         }
         out.fill(f32::NAN);
@@ -176,8 +176,8 @@ fn pooled_means_match_at_any_cell_and_step() {
     }
 }
 
-fn is_spectral(bank: &Bank) -> bool {
-    bank.scales.iter().all(|(_, route)| matches!(route, Route::Spectral(_)))
+pub(super) fn is_spectral(bank: &Bank) -> bool {
+    bank.stages.iter().all(|stage| matches!(stage.route, Route::Spectral(_)))
 }
 
 #[test]

@@ -1,4 +1,5 @@
 mod convolution;
+mod kernels;
 mod properties;
 mod refusals;
 

@@ -33,13 +33,54 @@ fn culprit(result: Result<impl Debug, GaborError>) -> &'static str {
 #[test]
 fn bad_images() {
     assert_eq!(refusal(&noise(0, 32)), GaborError::Empty);
-    assert_eq!(refusal(&Image::filled(SIZE, 0.1)), GaborError::Flat);
     let found = Size::new(16, 64);
     assert_eq!(refusal(&noise(16, 64)), GaborError::WrongSize { expected: SIZE, found });
     for value in [f32::NAN, f32::NEG_INFINITY, f32::MAX] {
         let mut image = noise(32, 32);
         image.row_mut(31)[31] = value;
         assert_eq!(refusal(&image), GaborError::NonFinite);
+    }
+}
+
+#[test]
+fn only_plans_that_standardise_refuse_a_flat_image() {
+    let (wavelet, flat) = (Wavelet::default(), Image::filled(SIZE, 0u8));
+    let zeros = |len| Ok(vec![0.0; len]);
+    assert_eq!(MapPlan::new(wavelet, SIZE).unwrap().modulus(flat.view()), zeros(40 * 32 * 32));
+    let pooled = PoolPlan::new(wavelet, SIZE, Pooling::default()).unwrap();
+    assert_eq!(pooled.extract(flat.view()), zeros(40 * 4 * 4));
+    assert_eq!(gabor_features(flat.view(), wavelet, 8), Err(GaborError::Flat));
+    let blocks = BlockPlan::new(wavelet, SIZE, Blocks::default()).unwrap();
+    assert_eq!(blocks.extract(flat.view()), Err(GaborError::Flat));
+}
+
+#[test]
+fn a_single_scale_needs_no_spacing() {
+    let single = Wavelet { scales: 1, ..Wavelet::default() };
+    assert_eq!(Wavelet { spacing: 1.0, ..single }.kernels().unwrap(), single.kernels().unwrap());
+}
+
+#[test]
+fn absurd_kernels() {
+    let usual = GaborKernel::new(4.0, 0.0, 10.0);
+    let plan = |kernels: &[_]| FilterPlan::new(kernels, SIZE, Border::Wrap);
+    for (name, kernel) in [
+        ("sigma", usual.with_sigma(0.0)),
+        ("theta", usual.with_theta(f64::NAN)),
+        ("wavelength", usual.with_wavelength(0.0)),
+        ("aspect_ratio", usual.with_aspect_ratio(-1.0)),
+        ("phase", usual.with_phase(f64::INFINITY)),
+        ("size", usual.with_size(Some(Size::new(0, 3)))),
+        ("gain", usual.with_gain(1e6)),
+        ("dc", usual.with_dc(2.0)),
+        ("curvature", usual.with_curvature(11.0)),
+        ("sigma", GaborKernel::from_bandwidth(0.1, 0.0, 0.0)),
+    ] {
+        assert_eq!(culprit(plan(&[usual, kernel])), name);
+    }
+    assert_eq!([culprit(plan(&[])), culprit(plan(&[usual; 4097]))], ["kernels"; 2]);
+    for huge in [usual.with_aspect_ratio(0.0), usual.with_size(Some(Size::new(usize::MAX, 1)))] {
+        assert_eq!(plan(&[huge]).unwrap_err(), GaborError::KernelsTooLarge);
     }
 }
 
