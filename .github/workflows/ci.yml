@@ -30,7 +30,7 @@ jobs:
 
   packages:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - name: Use the oldest Rust that the crates allow
@@ -39,3 +39,4 @@ jobs:
           rustup toolchain install "$version" --profile minimal
           rustup default "$version"
       - run: .ci/packages
+      - run: .ci/wheels

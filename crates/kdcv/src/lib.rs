@@ -25,6 +25,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod fisher;
+
 use gaborface_subspace::linalg::{self, Cholesky};
 pub use gaborface_subspace::{InnerProducts, Kernel, KernelModel, KernelProjection, SubspaceError};
 use gaborface_subspace::{KernelMap, check_labels};
