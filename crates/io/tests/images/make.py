@@ -1,4 +1,4 @@
-"""Writes the test images, with Pillow, pillow-heif and cjpeg, so that the decoders meet others' encoders."""
+"""Writes the test images with Pillow, pillow-heif and cjpeg, so decoders meet others' encoders."""
 
 import bz2
 import math
