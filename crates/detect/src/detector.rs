@@ -3,7 +3,7 @@ use std::fmt;
 use gaborface_tensor::{Eyes, Landmarks};
 
 use crate::network::Network;
-use crate::{DetectError, Detection, Photo, RefinedDetection, refine, scan};
+use crate::{DetectError, Detection, Photo, RefinedDetection, Turn, refine, scan, turn};
 
 /// The network hardly ever misses a face that it sees this many pixels across.
 const SURE_WIDTH: f32 = 20.0;
@@ -90,6 +90,18 @@ impl Detector {
     /// How many times smaller a photo may be made before faces `width` pixels across are missed.
     pub fn reduction_for(width: f32) -> f32 {
         (width / SURE_WIDTH).max(1.0)
+    }
+
+    /// How the photo must be turned, if this face of it lies on its side or upside down.
+    pub fn turn(
+        &self,
+        photo: Photo<'_>,
+        detection: &Detection,
+    ) -> Result<Option<Turn>, DetectError> {
+        if !<[f32; 4]>::from(detection.bounds).iter().all(|value| value.abs() < 1e9) {
+            return Err(DetectError::Setting { name: "bounds", allowed: "a box in the photo" });
+        }
+        Ok(turn::needed(&self.network, not_empty(photo)?, detection))
     }
 
     /// The eyes to align a face of this photo by. The time taken hardly depends on the face's size.

@@ -4,7 +4,7 @@
 //! This is gaborface's only neural network, and it plays no part in telling people apart. The
 //! caller supplies its weights. Positions are in the photo's own pixels, x to the right and y down,
 //! with the centre of the top left pixel at (0, 0). Apply any EXIF orientation first: a sideways
-//! face may be found, but with the wrong eyes.
+//! face may be found, but with the wrong eyes, and [`Detector::turn`] tells such a face.
 //!
 //! 1. [`Detector::detect`] shows the network the photo at scales a factor of four apart, the last
 //!    one padded, so that it finds anything from a face in a crowd to one that overfills the frame.
@@ -33,9 +33,11 @@ mod network;
 mod photo;
 mod refine;
 mod scan;
+mod turn;
 mod view;
 
 pub use detector::{Detector, DetectorParams};
 pub use error::DetectError;
 pub use face::{Bounds, Detection, RefinedDetection};
 pub use photo::Photo;
+pub use turn::Turn;

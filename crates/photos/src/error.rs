@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use gaborface::Refusal;
-use gaborface_detect::{Bounds, DetectError};
+use gaborface_detect::{Bounds, DetectError, Turn};
 use gaborface_io::legible;
 use gaborface_tensor::Size;
 
@@ -31,6 +31,9 @@ pub enum Cause {
     /// One face was asked for, and there is none.
     #[error("no face was found; use a photo in which one is upright and clear")]
     NoFace,
+    /// Its faces lie on their side or upside down, and need this turn.
+    #[error("it seems to be turned, since its faces are not upright; rotate it by {0}")]
+    Turned(Turn),
     /// The subject was asked for, and this many faces could be it.
     #[error(
         "shows {0} faces of similar size, so it is not clear who is meant; crop it to one, or give \

@@ -11,7 +11,7 @@ use crate::cutout::Note;
 use crate::pixels::{Pixels, around};
 use crate::search::Search;
 use crate::source::Content;
-use crate::{Cause, Error, FoundFace, Source, WeightsError, boxes};
+use crate::{Cause, Error, FoundFace, Source, WeightsError, boxes, turned};
 
 /// Finds the faces in photos.
 #[derive(Debug)]
@@ -61,6 +61,9 @@ impl Finder {
     }
 
     /// Every face, largest first. There may be none.
+    ///
+    /// A face that lies on its side or upside down is left out. If most do, by area, the photo is
+    /// refused as [`Cause::Turned`], here and by the other searches.
     pub fn faces<'a>(&self, photo: impl Into<Source<'a>>) -> Result<Vec<FoundFace>, Error> {
         self.find(photo.into(), |faces, _| Ok(faces))
     }
@@ -131,7 +134,11 @@ impl Finder {
         let detector = self.detector.as_ref().filter(|_| source.eyes.is_none());
         self.search(source, detector, |pixels, detections| {
             let Some(detector) = detector else { return Ok(vec![pixels.given(source.eyes)?]) };
-            let chosen = choose(detections, pixels.searched.size())?;
+            let chosen =
+                choose(detections, pixels.searched.size()).map_err(|cause| match cause {
+                    Cause::NoFace => turned::why_no_face(pixels.grey, detector),
+                    other => other,
+                })?;
             chosen.into_par_iter().map(|detection| pixels.detected(detector, detection)).collect()
         })
     }

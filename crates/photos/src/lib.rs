@@ -30,6 +30,7 @@ mod found;
 mod pixels;
 mod search;
 mod source;
+mod turned;
 
 pub use cutout::Cutout;
 #[cfg(feature = "download")]
@@ -38,7 +39,7 @@ pub use error::{Cause, Error, WeightsError};
 pub use finder::Finder;
 pub use found::{FoundFace, usual_crop_size};
 pub use gaborface::Portrait;
-pub use gaborface_detect::Bounds;
+pub use gaborface_detect::{Bounds, Turn};
 pub use gaborface_io::Rgb;
 pub use gaborface_tensor::{Eyes, ImageView, Landmarks, Point, Size};
 pub use source::Source;

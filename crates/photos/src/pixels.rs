@@ -5,6 +5,7 @@ use gaborface_detect::{Bounds, Detection, Detector, Photo as Frame};
 use gaborface_io::{Reduced, Rgb};
 use gaborface_tensor::{Eyes, ImageView, Landmarks, Point, Size};
 
+use crate::turned::upright;
 use crate::{Cause, FoundFace};
 
 /// Eyes closer than this in a reduced copy are refined in the full-size photo.
@@ -12,7 +13,7 @@ const SHARP_EYE_DISTANCE: f32 = 40.0;
 
 pub(crate) struct Pixels<'a> {
     /// At full size.
-    grey: ImageView<'a, u8>,
+    pub grey: ImageView<'a, u8>,
     /// Perhaps reduced. A portrait leaves it out if the face is grey.
     colour: Option<ImageView<'a, Rgb>>,
     /// What the detector searches.
@@ -111,7 +112,8 @@ impl<'a> Pixels<'a> {
             return Ok(Vec::new());
         };
         let shift = |Point { x, y }| Point::new(x + across.start as f32, y + down.start as f32);
-        let found = detector.detect(Frame::grey(part))?;
+        let part = Frame::grey(part);
+        let found = upright(detector.detect(part)?, detector, part)?;
         Ok(found.into_iter().map(|detection| moved(detection, 1.0, shift)).collect())
     }
 

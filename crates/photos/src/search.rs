@@ -5,6 +5,7 @@ use gaborface_io::{ImageFile, to_grey};
 
 use crate::Cause;
 use crate::pixels::{Pixels, frame};
+use crate::turned::upright;
 
 pub(crate) struct Search<'a> {
     pub detector: Option<&'a Detector>,
@@ -49,11 +50,9 @@ impl Search<'_> {
     /// The faces in a `frame` that is `factor` times smaller than the photo.
     fn detect(&self, frame: Frame<'_>, factor: usize) -> Result<Vec<Detection>, Cause> {
         let Some(detector) = self.detector else { return Ok(Vec::new()) };
-        let Some(smallest) = self.smallest_face.map(|width| width / factor as f32) else {
-            return Ok(detector.detect(frame)?);
-        };
-        let mut faces = detector.detect_down_to(frame, smallest)?;
-        faces.retain(|face| face.bounds.width.max(face.bounds.height) >= smallest);
-        Ok(faces)
+        let smallest = self.smallest_face.map(|width| width / factor as f32);
+        let mut faces = detector.detect_down_to(frame, smallest.unwrap_or(f32::INFINITY))?;
+        faces.retain(|face| face.bounds.width.max(face.bounds.height) >= smallest.unwrap_or(0.0));
+        upright(faces, detector, frame)
     }
 }

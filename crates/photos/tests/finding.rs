@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use gaborface::Geometry;
-use gaborface_io::{Entry, ImageFile, encode_rgb, save_rgb, to_grey};
-use gaborface_photos::{Bounds, Cause, Finder, FoundFace, Rgb, Source, WeightsError};
+use gaborface_io::{
+    Entry, ImageFile, Orientation, Photos, encode_rgb, read_rgb, save_rgb, to_grey,
+};
+use gaborface_photos::{Bounds, Cause, Finder, FoundFace, Rgb, Source, Turn, WeightsError};
 use gaborface_synth::{Person, Shot};
 use gaborface_tensor::{Eyes, Image, Point, Size};
 
@@ -137,6 +139,34 @@ fn eyes_that_were_found_outside_the_photo_can_be_given_back() {
         }
     }
     assert!(outside > 0);
+}
+
+#[test]
+#[ignore = "needs $GABORFACE_DATA"]
+fn a_turned_photo_is_refused_with_its_remedy_and_a_turned_bystander_is_left_out() {
+    let data = PathBuf::from(std::env::var_os("GABORFACE_DATA").unwrap());
+    let photos = Photos::gather([data.join("kinds/essex")]).entries;
+    let finder = detecting();
+    assert!(!photos.is_empty());
+    for entry in photos.iter().step_by(500) {
+        let plain = read_rgb(&entry.path).unwrap();
+        assert!(finder.subject(&plain).is_ok());
+        let turned = |tag| Orientation::from_exif(tag).unwrap().apply(plain.clone());
+        for (tag, remedy) in [(6, Turn::Anticlockwise), (3, Turn::Half), (8, Turn::Clockwise)] {
+            let cause = finder.subject(&turned(tag)).unwrap_err().cause;
+            assert!(
+                matches!(cause, Cause::Turned(turn) if turn == remedy),
+                "{}: {cause}",
+                entry.id
+            );
+        }
+        let (Size { width, height }, upside_down) = (plain.size(), turned(3));
+        let row = Image::from_fn(Size::new(3 * width, height), |x, y| {
+            if x < width { upside_down.view().at(x, y) } else { plain.view().at(x % width, y) }
+        });
+        let faces = finder.faces(&row).unwrap();
+        assert!(faces.len() == 2 && faces.iter().all(|face| face.bounds.centre().x > width as f32));
+    }
 }
 
 /// A JPEG of 12 megapixels with one large face at the left, and three about 30 pixels wide.
