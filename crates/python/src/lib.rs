@@ -1,7 +1,8 @@
 //! `gaborface._core`: the libraries' types and errors as Python's, with the GIL released for all
 //! work. The package in `python/gaborface` gives them their public form.
 
-#![cfg(feature = "extension")]
+// A test program could not be linked, since only the interpreter supplies Python's symbols.
+#![cfg(all(feature = "extension", not(test)))]
 
 mod album;
 mod arrays;
