@@ -1,5 +1,4 @@
-//! Faces and eyes in a photo, by YuNet (Wu, Peng and Yu 2023), on rten's ONNX reader and matrix
-//! products.
+//! Faces and eyes in a photo, by YuNet (Wu, Peng and Yu 2023), on rten's ONNX reader.
 //!
 //! This is gaborface's only neural network, and it plays no part in telling people apart. The
 //! caller supplies its weights. Positions are in the photo's own pixels, x to the right and y down,

@@ -1,10 +1,8 @@
-//! YuNet's four kinds of layer. The dense ones are rten's matrix products. Its runtime would take
-//! five times as long, since it filters single channels without vector instructions.
+//! YuNet's four kinds of layer. A general runtime such as rten's takes five times as long, since it
+//! filters single channels without vector instructions.
 
 use gaborface_tensor::simd::{self, vectorised};
 use gaborface_tensor::{Matrix, Size};
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_tensor::NdTensorView;
 
 use super::stream::{Stream, Window};
 
@@ -12,8 +10,8 @@ use super::stream::{Stream, Window};
 pub(super) const LANES: usize = 16;
 /// The channels of the canvas.
 pub(super) const COLOURS: usize = 3;
-/// Pixels in one product. rten would share out more among threads, at a loss.
-const PIXELS_AT_ONCE: usize = 60;
+/// Pixels whose sums are kept in registers together.
+const TILE: usize = 6;
 
 /// The learned part of a layer.
 #[derive(Clone)]
@@ -36,30 +34,23 @@ pub(super) enum Layer {
     /// Turns the 3×3 pixels round every second pixel of the canvas into channels, row by row.
     Patches,
     /// A 1×1 convolution.
-    Mix(Weights, PackedBMatrix<f32>),
+    Pointwise(Weights),
     /// A 3×3 correlation of each channel with its own kernel.
-    Filter(Weights),
+    Depthwise(Weights),
     /// The largest of each 2×2 pixels.
     Pool,
 }
 
 impl Layer {
-    pub fn mix(weights: Weights) -> Self {
-        let shape = [weights.factors.rows(), weights.factors.cols()];
-        let factors = NdTensorView::from_data(shape, weights.factors.as_slice());
-        let packed = GemmExecutor::<f32>::new().prepack_b(factors);
-        Self::Mix(weights, packed)
-    }
-
     /// The output channels, unless the layer cannot take so many `inputs`.
     pub fn channels_from(&self, inputs: usize) -> Option<usize> {
         let whole = |channels: &usize| *channels > 0 && channels.is_multiple_of(LANES);
         match self {
             Self::Patches => (inputs == COLOURS).then_some(9 * COLOURS),
-            Self::Mix(Weights { factors, .. }, _) => {
+            Self::Pointwise(Weights { factors, .. }) => {
                 (factors.rows() == inputs).then_some(factors.cols()).filter(whole)
             }
-            Self::Filter(Weights { factors, .. }) => {
+            Self::Depthwise(Weights { factors, .. }) => {
                 (factors.cols() == inputs).then_some(inputs).filter(whole)
             }
             Self::Pool => Some(inputs).filter(whole),
@@ -83,20 +74,16 @@ impl Layer {
                 let mut window = Window::new(input);
                 Stream::new(size, channels, move |out| patches(window.around(next_row()), out))
             }
-            Self::Filter(weights) => {
+            Self::Depthwise(weights) => {
                 let mut window = Window::new(input);
                 Stream::new(size, channels, move |out| {
-                    filter(window.around(next_row()), weights, out);
+                    depthwise(window.around(next_row()), weights, out);
                 })
             }
-            Self::Mix(weights, packed) => {
-                let multiplier = GemmExecutor::new();
-                Stream::new(size, channels, move |out| {
-                    input.write_row(&mut row);
-                    multiply(&multiplier, &row, packed, out);
-                    add_bias(weights, out);
-                })
-            }
+            Self::Pointwise(weights) => Stream::new(size, channels, move |out| {
+                input.write_row(&mut row);
+                pointwise(&row, weights, out);
+            }),
             Self::Pool => {
                 let mut lower = row.clone();
                 Stream::new(size, channels, move |out| {
@@ -118,30 +105,61 @@ fn patches(rows: &[Vec<f32>; 3], out: &mut [f32]) {
     }
 }
 
-fn multiply(multiplier: &GemmExecutor, row: &[f32], by: &PackedBMatrix<f32>, out: &mut [f32]) {
-    let pieces = row.chunks(PIXELS_AT_ONCE * by.rows());
-    for (pixels, out) in pieces.zip(out.chunks_mut(PIXELS_AT_ONCE * by.cols())) {
-        let pixels = NdTensorView::from_data([pixels.len() / by.rows(), by.rows()], pixels);
-        multiplier
-            .gemm(out, GemmInputA::Unpacked(pixels), GemmInputB::Packed(by), GemmOptions::default())
-            .expect("the shapes were checked on loading");
+/// With as few as 16 channels, a library's matrix product is half padding and set-up, and leaves the
+/// bias and the rectifier to a second pass.
+fn pointwise(row: &[f32], weights: &Weights, out: &mut [f32]) {
+    if has_wide_registers() && weights.bias.len().is_multiple_of(2 * LANES) {
+        pointwise_in::<{ 2 * LANES }>(row, weights, out);
+    } else {
+        pointwise_in::<LANES>(row, weights, out);
     }
 }
 
-fn add_bias(weights: &Weights, row: &mut [f32]) {
-    vectorised(
+/// AVX-512 holds the sums of twice as many channels.
+fn has_wide_registers() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return matches!(simd::arch(), simd::Arch::V4(_));
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// Takes `WIDTH` output channels at a time.
+fn pointwise_in<const WIDTH: usize>(row: &[f32], weights: &Weights, out: &mut [f32]) {
+    simd::with_mul_add(
         simd::arch(),
         #[inline(always)]
-        || {
-            let (biases, floor) = (weights.bias.as_chunks::<LANES>().0, weights.floor());
-            for (values, bias) in row.as_chunks_mut().0.iter_mut().zip(biases.iter().cycle()) {
-                *values = lanes(|lane| simd::larger(values[lane] + bias[lane], floor));
+        |mul_add| {
+            let (biases, floor) = (weights.bias.as_chunks::<WIDTH>().0, weights.floor());
+            let (inputs, groups) = (weights.factors.rows(), biases.len());
+            let factors = weights.factors.as_slice().as_chunks::<WIDTH>().0;
+            let tiles = out.as_chunks_mut::<WIDTH>().0.chunks_mut(TILE * groups);
+            for (tile, out) in row.chunks(TILE * inputs).zip(tiles) {
+                // A short tile repeats its last pixel.
+                let mut pixels = [tile; TILE];
+                for (index, pixel) in pixels.iter_mut().enumerate() {
+                    *pixel = &tile[(index * inputs).min(tile.len() - inputs)..][..inputs];
+                }
+                for (group, bias) in biases.iter().enumerate() {
+                    let mut sums = [[0.0; WIDTH]; TILE];
+                    for input in 0..inputs {
+                        let factor = factors[input * groups + group];
+                        for (sum, pixel) in sums.iter_mut().zip(pixels) {
+                            let value = pixel[input];
+                            *sum = lanes(|lane| mul_add.of(value, factor[lane], sum[lane]));
+                        }
+                    }
+                    for (index, sum) in sums.into_iter().enumerate() {
+                        if let Some(out) = out.get_mut(index * groups + group) {
+                            *out = lanes(|lane| simd::larger(sum[lane] + bias[lane], floor));
+                        }
+                    }
+                }
             }
         },
     );
 }
 
-fn filter(rows: &[Vec<f32>; 3], weights: &Weights, out: &mut [f32]) {
+fn depthwise(rows: &[Vec<f32>; 3], weights: &Weights, out: &mut [f32]) {
     simd::with_mul_add(
         simd::arch(),
         #[inline(always)]
@@ -191,8 +209,8 @@ fn pool(rows: [&[f32]; 2], channels: usize, out: &mut [f32]) {
 }
 
 #[inline(always)]
-fn lanes(lane: impl Fn(usize) -> f32) -> [f32; LANES] {
-    let mut values = [0.0; LANES];
+fn lanes<const WIDTH: usize>(lane: impl Fn(usize) -> f32) -> [f32; WIDTH] {
+    let mut values = [0.0; WIDTH];
     for (index, value) in values.iter_mut().enumerate() {
         *value = lane(index);
     }
@@ -205,7 +223,7 @@ mod tests {
     use crate::network::Map;
 
     /// The value that `layer` gives at one place, straight from its definition.
-    fn slow(layer: &Layer, map: &Map, [x, y]: [usize; 2], channel: usize) -> f32 {
+    fn reference(layer: &Layer, map: &Map, [x, y]: [usize; 2], channel: usize) -> f32 {
         let at = |x: usize, y: usize, channel: usize| {
             let inside = x < map.size.width && y < map.size.height;
             if inside { map.values[(y * map.size.width + x) * map.channels + channel] } else { 0.0 }
@@ -221,8 +239,8 @@ mod tests {
         };
         match layer {
             Layer::Patches => around(2 * x, 2 * y, channel / COLOURS, channel % COLOURS),
-            Layer::Mix(weights, _) => weighted(weights, &|input| at(x, y, input)),
-            Layer::Filter(weights) => weighted(weights, &|tap| around(x, y, tap, channel)),
+            Layer::Pointwise(weights) => weighted(weights, &|input| at(x, y, input)),
+            Layer::Depthwise(weights) => weighted(weights, &|tap| around(x, y, tap, channel)),
             Layer::Pool => {
                 (0..4).map(|i| at(2 * x + i % 2, 2 * y + i / 2, channel)).fold(f32::MIN, f32::max)
             }
@@ -242,17 +260,22 @@ mod tests {
         };
         for layer in [
             Layer::Patches,
-            Layer::mix(weights(27, 16, true)),
-            Layer::Filter(weights(9, 16, false)),
-            Layer::mix(weights(16, 48, false)),
+            Layer::Pointwise(weights(27, 16, true)),
+            Layer::Depthwise(weights(9, 16, false)),
+            Layer::Pointwise(weights(16, 48, false)),
             Layer::Pool,
-            Layer::Filter(weights(9, 48, true)),
+            Layer::Pointwise(weights(48, 64, true)),
+            Layer::Pointwise(weights(64, 48, false)),
+            Layer::Depthwise(weights(9, 48, true)),
         ] {
             let next = layer.apply(map.stream()).collect();
             for (index, value) in next.values.iter().enumerate() {
                 let (pixel, channel) = (index / next.channels, index % next.channels);
                 let place = [pixel % next.size.width, pixel / next.size.width];
-                assert!((value - slow(&layer, &map, place, channel)).abs() < 1e-5, "{place:?}");
+                assert!(
+                    (value - reference(&layer, &map, place, channel)).abs() < 1e-5,
+                    "{place:?}"
+                );
             }
             map = next;
         }

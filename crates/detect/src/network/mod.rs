@@ -36,20 +36,25 @@ impl Network {
         let middle_trunk = run(&middle.trunk, fine_trunk.stream());
         let coarse_features = run(&coarse.trunk, middle_trunk.stream());
         let middle_features = run(&middle.neck, middle_trunk.plus_doubled(&coarse_features));
-        let fine_features = run(&fine.neck, fine_trunk.plus_doubled(&middle_features));
+        // The largest map goes straight to its head, a row at a time.
+        let fine_features = chain(&fine.neck, fine_trunk.plus_doubled(&middle_features));
 
         let mut candidates = Vec::new();
-        let features = [fine_features, middle_features, coarse_features];
+        let features = [fine_features, middle_features.stream(), coarse_features.stream()];
         for ((level, features), stride) in self.0.iter().zip(features).zip(STRIDES) {
-            let cells = run(&level.head, features.stream());
+            let cells = run(&level.head, features);
             candidates.extend(decode::candidates(&cells, stride, least_confidence));
         }
         candidates
     }
 }
 
+fn chain<'a>(layers: &'a [Layer], input: Stream<'a>) -> Stream<'a> {
+    layers.iter().fold(input, |stream, layer| layer.apply(stream))
+}
+
 fn run<'a>(layers: &'a [Layer], input: Stream<'a>) -> Map {
-    layers.iter().fold(input, |stream, layer| layer.apply(stream)).collect()
+    chain(layers, input).collect()
 }
 
 /// Follows the channels and the stride through all layers, so that running them cannot fail.

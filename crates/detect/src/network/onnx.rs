@@ -62,9 +62,9 @@ impl Graph {
             let (weights, shape);
             (weights, shape, value) = self.convolution(value)?;
             match shape {
-                [_, _, 1, 1] => backwards.push(Layer::mix(weights)),
-                [_, 1, 3, 3] => backwards.push(Layer::Filter(weights)),
-                [_, COLOURS, 3, 3] => backwards.extend([Layer::mix(weights), Layer::Patches]),
+                [_, _, 1, 1] => backwards.push(Layer::Pointwise(weights)),
+                [_, 1, 3, 3] => backwards.push(Layer::Depthwise(weights)),
+                [_, COLOURS, 3, 3] => backwards.extend([Layer::Pointwise(weights), Layer::Patches]),
                 _ => return Err(DetectError::weights(format!("a kernel has the shape {shape:?}"))),
             }
         }
@@ -93,7 +93,7 @@ impl Graph {
             let bias = parts.iter().flat_map(|part| &part.bias).copied().collect();
             Ok(Weights { factors: factors.map_err(DetectError::weights)?, bias, rectify: false })
         };
-        let layers = vec![Layer::mix(join(mixes)?), Layer::Filter(join(filters)?)];
+        let layers = vec![Layer::Pointwise(join(mixes)?), Layer::Depthwise(join(filters)?)];
         Ok((layers, features.expect("there are four outputs")))
     }
 
