@@ -8,6 +8,7 @@ use gaborface_tensor::{Border, ImageView, Pixel, Size};
 use pulp::{Simd, WithSimd};
 
 use crate::direct::Direct;
+use crate::hybrid::Hybrid;
 use crate::lattice::Lattice;
 use crate::polyphase::Polyphase;
 use crate::scale::Scale;
@@ -31,13 +32,14 @@ pub(crate) enum Origin {
 /// How one scale is filtered.
 pub(crate) enum Route {
     Direct(Direct),
+    Hybrid(Hybrid),
     Spectral(Spectral),
 }
 
 /// One scale, ready to run.
 pub(crate) struct Stage {
-    lattice: Lattice,
-    filters: Vec<usize>,
+    pub scale: Scale,
+    pub lattice: Lattice,
     pub route: Route,
 }
 
@@ -66,7 +68,7 @@ impl Bank {
 
     /// A bank that is evaluated at every pixel.
     pub fn dense(scales: Vec<Scale>, size: Size, border: Border) -> Result<Self, GaborError> {
-        // Both routes supply zeros themselves.
+        // The routes supply zeros themselves.
         let margin = |scale: &Scale| if border == Border::Zero { 0 } else { scale.radius() };
         Self::of_scales(scales, size, border, |scale| Ok(Lattice::dense(size, margin(scale))))
     }
@@ -90,21 +92,26 @@ impl Bank {
             return Err(GaborError::TooLarge { size });
         }
         let route = |scale: &Scale, lattice: Lattice| {
-            let spectral = Spectral::new(scale.clone(), lattice, size);
-            if spectral.cost() < Direct::cost(scale, &lattice) {
-                return Route::Spectral(spectral);
-            }
             // Scales with one step share a layout, so that the image is stored once for them all.
             let is_peer =
                 |other: &Lattice| (other.step, other.margin) == (lattice.step, lattice.margin);
             let peers = scales.iter().zip(&lattices).filter(|(_, other)| is_peer(other));
             let radius = peers.fold(0, |radius, (peer, _)| peer.radius().max(radius));
             let layout = Polyphase::new(lattice.extended(size), lattice.step, radius);
-            Route::Direct(Direct::new(scale, lattice, layout))
+            let spectral = Spectral::new(scale.clone(), lattice, size);
+            let hybrid = Hybrid::new(scale.clone(), lattice, layout);
+            let direct = Direct::cost(scale, &lattice);
+            if !scale.is_separable() && hybrid.cost() < direct.min(spectral.cost()) {
+                Route::Hybrid(hybrid)
+            } else if spectral.cost() < direct {
+                Route::Spectral(spectral)
+            } else {
+                Route::Direct(Direct::new(scale, lattice, layout))
+            }
         };
         let stage = |(scale, &lattice): (&Scale, _)| Stage {
             lattice,
-            filters: scale.filters.clone(),
+            scale: scale.clone(),
             route: route(scale, lattice),
         };
         let stages = scales.iter().zip(&lattices).map(stage).collect();
@@ -209,23 +216,28 @@ impl WithSimd for Job<'_, '_> {
         if origin == Origin::Mean {
             subtract_mean(pixels, bank.size.width);
         }
-        let mut layout = None;
-        for Stage { lattice, filters, route } in &*bank.stages {
-            let mut sink = Sink::new(*lattice, filters, out.reborrow(), &mut scratch.sums);
+        let mut latest = None;
+        for Stage { scale, lattice, route } in &*bank.stages {
+            let mut sink = Sink::new(*lattice, &scale.filters, out.reborrow(), &mut scratch.sums);
             let mut pixels = &*pixels;
             if lattice.margin > 0 {
                 let extended = scratch.extended.take(lattice.extended(bank.size).area());
                 bank.extend(pixels, lattice.margin, extended);
                 pixels = extended;
             }
-            match route {
-                Route::Direct(direct) => {
-                    let stored = scratch.stored.take(direct.layout.len());
-                    if layout.replace(direct.layout) != Some(direct.layout) {
-                        direct.layout.store(pixels, stored);
-                    }
-                    direct.run(simd, stored, &mut scratch.work, &mut sink);
+            let mut stored: &[f32] = &[];
+            if let Route::Direct(Direct { layout, .. }) | Route::Hybrid(Hybrid { layout, .. }) =
+                route
+            {
+                let buffer = scratch.stored.take(layout.len());
+                if latest.replace(layout) != Some(layout) {
+                    layout.store(pixels, buffer);
                 }
+                stored = buffer;
+            }
+            match route {
+                Route::Direct(direct) => direct.run(simd, stored, &mut scratch.work, &mut sink),
+                Route::Hybrid(hybrid) => hybrid.run(simd, stored, &mut scratch.work, &mut sink),
                 Route::Spectral(spectral) => {
                     spectral.run(simd, pixels, &mut scratch.work, &mut sink)
                 }

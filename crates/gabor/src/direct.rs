@@ -10,25 +10,12 @@ use rustfft::num_complex::Complex64;
 
 use crate::fir::{Fir, Places};
 use crate::lattice::{LANES, Lattice, Pair};
+use crate::parts::{Quarters, Sums, Term};
 use crate::polyphase::Polyphase;
 use crate::quadrant::{self, Angle};
 use crate::scale::Scale;
 use crate::scratch::Buffer;
 use crate::sink::Sink;
-
-/// A row of the horizontal stage, and its factor in the real or imaginary part of one angle.
-#[derive(Debug, Clone, Copy)]
-struct Term {
-    angle: usize,
-    /// In x and in y: 0 for even, 1 for odd.
-    parities: (usize, usize),
-    imaginary: bool,
-    row: usize,
-    factor: f64,
-}
-
-/// The rows, and their factors, that make up a real or an imaginary part.
-type Sum = [(usize, f32); 4];
 
 #[derive(Debug)]
 pub(crate) struct Direct {
@@ -41,8 +28,7 @@ pub(crate) struct Direct {
     horizontal: Fir,
     /// Where the outputs of the vertical stage go, and those of the horizontal one.
     places: [Places; 2],
-    /// The real and imaginary part of each orientation.
-    sums: Vec<[Sum; 2]>,
+    sums: Sums,
 }
 
 impl Direct {
@@ -52,43 +38,26 @@ impl Direct {
         let row_pairs =
             pairs.iter().map(|pair| rows(pair).map(|y| y * layout.stored_pitch())).collect();
         let (horizontal, sums) = Default::default();
-        let places = [layout.places(), (0..lattice.pitch()).step_by(LANES).collect()].map(Places);
+        let places = layout.places(&lattice);
         let mut direct =
             Self { layout, lattice, row_pairs, vertical: None, horizontal, places, sums };
         let (angles, mirrors) = quadrant::reduce(&scale.thetas);
         let terms = if scale.is_separable() {
             direct.add_straight(scale, &angles, &pairs)
         } else {
-            direct.add_bent(scale, &angles, &pairs)
+            direct.add_quarters(scale, &angles, &pairs)
         };
-        for mirror in mirrors {
-            direct.sums.push([false, true].map(|imaginary| {
-                let mut sum = Sum::default();
-                let own = |term: &&Term| term.angle == mirror.angle && term.imaginary == imaginary;
-                for (slot, term) in sum.iter_mut().zip(terms.iter().filter(own)) {
-                    let sign = mirror.sign(term.parities.0, term.parities.1);
-                    *slot = (term.row, (sign * term.factor) as f32);
-                }
-                sum
-            }));
-        }
+        direct.sums = Sums::new(&mirrors, &terms);
         direct
     }
 
     /// The time for one filter, in multiply-adds.
     pub fn cost(scale: &Scale, lattice: &Lattice) -> f64 {
         let pairs = (scale.radius() + 1) as f64;
-        let parts = if scale.real { 1.0 } else { 2.0 };
+        let parts = Quarters::count(scale) as f64 / scale.thetas.len() as f64;
         // A straight kernel's passes wait on loads, so they count for more than their arithmetic.
         let per_point = if scale.is_separable() { 6.0 * pairs } else { parts * pairs * pairs };
         per_point * (lattice.pitch() * lattice.rows()) as f64
-    }
-
-    /// Where `pair` lies in one row of the vertical stage, for the first point.
-    fn tap(&self, pair: &Pair, row: usize) -> [usize; 2] {
-        let first = self.lattice.first as isize;
-        [first - pair.before as isize, first + pair.after as isize]
-            .map(|x| self.layout.index(x, row))
     }
 
     fn add_straight(&mut self, scale: &Scale, angles: &[Angle], pairs: &[Pair]) -> Vec<Term> {
@@ -111,7 +80,8 @@ impl Direct {
         for (index, angle) in angles.iter().enumerate() {
             for y_parity in (0..2).filter(|&y_parity| angle.has_part(0, y_parity)) {
                 let source = sources[y_parity].next().expect("one row for each vertical kernel");
-                let taps: Vec<_> = pairs.iter().map(|pair| self.tap(pair, source)).collect();
+                let taps: Vec<_> =
+                    pairs.iter().map(|pair| self.layout.tap(&self.lattice, pair, source)).collect();
                 let mut kernels = waves(0, angle.cos);
                 // At angle 0 the vertical kernel is the bare envelope, which the DC term needs too.
                 if index == 0 && kernel.dc != 0.0 {
@@ -138,53 +108,15 @@ impl Direct {
         terms
     }
 
-    fn add_bent(&mut self, scale: &Scale, angles: &[Angle], pairs: &[Pair]) -> Vec<Term> {
-        let quarter = || pairs.iter().flat_map(|y| pairs.iter().map(move |x| (x, y)));
-        // For each angle and tap, the parts that are odd in neither, in x, in y and in both.
-        let split = |angle: &Angle| -> Vec<_> {
-            let parts = |(x, y): (&Pair, &Pair)| {
-                let [a, b, c, d] =
-                    [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)].map(|(right, down)| {
-                        scale.kernel.at(
-                            (angle.sin, angle.cos),
-                            right * x.distance,
-                            down * y.distance,
-                        )
-                    });
-                [a + b + c + d, a - b + c - d, a + b - c - d, a - b - c + d]
-                    .map(|part| part * (x.share * y.share / 4.0))
-            };
-            quarter().map(parts).collect()
+    fn add_quarters(&mut self, scale: &Scale, angles: &[Angle], pairs: &[Pair]) -> Vec<Term> {
+        let Self { layout, lattice, horizontal, .. } = self;
+        let quarters = Quarters::new(scale, angles, pairs);
+        let add = |y_parity| {
+            let quarter = pairs.iter().flat_map(|y| pairs.iter().map(move |x| (x, y)));
+            let taps = quarter.map(|(x, y)| layout.tap(lattice, x, 2 * y.before + y_parity));
+            quarters.add_to(horizontal, y_parity, &Vec::from_iter(taps), <[f64]>::to_vec)
         };
-        let parts: Vec<_> = angles.iter().map(split).collect();
-
-        let mut terms = Vec::new();
-        for y_parity in 0..2 {
-            let taps: Vec<_> =
-                quarter().map(|(x, y)| self.tap(x, 2 * y.before + y_parity)).collect();
-            let owners = |x_parity| {
-                let present = move |&index: &usize| angles[index].has_part(x_parity, y_parity);
-                (0..angles.len()).filter(present)
-            };
-            for imaginary in
-                [false, true].into_iter().filter(|&imaginary| !(imaginary && scale.real))
-            {
-                let kernels = [0, 1].map(|x_parity| {
-                    let part = 2 * y_parity + x_parity;
-                    let pick = |tap: &[Complex64; 4]| {
-                        if imaginary { tap[part].im } else { tap[part].re }
-                    };
-                    owners(x_parity).map(|angle| parts[angle].iter().map(pick).collect()).collect()
-                });
-                for (x_parity, rows) in self.horizontal.add(&taps, kernels).into_iter().enumerate()
-                {
-                    let parities = (x_parity, y_parity);
-                    let term = |(angle, row)| Term { angle, parities, imaginary, row, factor: 1.0 };
-                    terms.extend(owners(x_parity).zip(rows).map(term));
-                }
-            }
-        }
-        terms
+        (0..2).flat_map(add).collect()
     }
 
     /// Filters `image`, which is stored in this filter's layout.
@@ -209,18 +141,7 @@ impl Direct {
                 None => self.fold_rows(simd, window, &mut columns[margin..], wide),
             }
             self.horizontal.apply(simd, columns, parts, narrow, &self.places[1]);
-            let (parts, vectors) = (S::as_simd_f32s(parts).0, narrow / S::F32_LANES);
-            for (filter, [real, imaginary]) in self.sums.iter().enumerate() {
-                let real = Terms::new(simd, real, parts, vectors);
-                let imaginary = Terms::new(simd, imaginary, parts, vectors);
-                sink.put(
-                    simd,
-                    filter,
-                    row,
-                    #[inline(always)]
-                    |vector| [real.at(vector), imaginary.at(vector)],
-                );
-            }
+            self.sums.put(simd, parts, narrow, row, sink);
         }
     }
 
@@ -236,29 +157,5 @@ impl Direct {
                 (sums[place], differences[place]) = (simd.add_f32s(a, b), simd.sub_f32s(a, b));
             }
         }
-    }
-}
-
-/// A [`Sum`] with its rows looked up.
-struct Terms<'a, S: Simd>(S, [(&'a [S::f32s], S::f32s); 4]);
-
-impl<'a, S: Simd> Terms<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, sum: &Sum, parts: &'a [S::f32s], vectors: usize) -> Self {
-        let mut terms = [(parts, simd.splat_f32s(0.0)); 4];
-        for (term, &(row, factor)) in terms.iter_mut().zip(sum) {
-            *term = (&parts[row * vectors..][..vectors], simd.splat_f32s(factor));
-        }
-        Self(simd, terms)
-    }
-
-    #[inline(always)]
-    fn at(&self, vector: usize) -> S::f32s {
-        let Self(simd, [(row, factor), rest @ ..]) = self;
-        let mut total = simd.mul_f32s(row[vector], *factor);
-        for (row, factor) in rest {
-            total = simd.mul_add_e_f32s(row[vector], *factor, total);
-        }
-        total
     }
 }

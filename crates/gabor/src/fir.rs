@@ -2,12 +2,12 @@
 //! on either side of a point it contributes even · (a + b) + odd · (a − b). Several kernels share
 //! each sum and difference, and their totals stay in registers.
 
-use pulp::Simd;
+use pulp::{Simd, WithSimd};
 
 use crate::lattice::LANES;
 
 /// The numbers of even and odd kernels that one pass can hold. Eight orientations fill them exactly.
-const SHAPES: [(usize, usize); 5] = [(1, 0), (1, 1), (2, 1), (4, 3), (5, 4)];
+const SHAPES: [(usize, usize); 6] = [(1, 0), (1, 1), (2, 1), (4, 3), (4, 4), (5, 4)];
 
 /// Filters that read one buffer and write consecutive rows of another.
 #[derive(Debug, Default)]
@@ -56,9 +56,21 @@ impl Fir {
         self.rows
     }
 
-    /// Writes rows whose length is `pitch`.
-    #[inline(always)]
+    /// Writes rows whose length is `pitch`. Out of line, so that all stages share one copy of the passes.
+    #[inline(never)]
     pub fn apply<S: Simd>(
+        &self,
+        simd: S,
+        source: &[f32],
+        out: &mut [f32],
+        pitch: usize,
+        places: &Places,
+    ) {
+        simd.vectorize(Job { fir: self, source, out, pitch, places });
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(
         &self,
         simd: S,
         source: &[f32],
@@ -75,9 +87,28 @@ impl Fir {
                 (1, 1) => pass.sweep::<S, 1, 1>(simd, source, rows, places),
                 (2, 1) => pass.sweep::<S, 2, 1>(simd, source, rows, places),
                 (4, 3) => pass.sweep::<S, 4, 3>(simd, source, rows, places),
+                (4, 4) => pass.sweep::<S, 4, 4>(simd, source, rows, places),
                 _ => pass.sweep::<S, 5, 4>(simd, source, rows, places),
             }
         }
+    }
+}
+
+/// One call of [`Fir::apply`]. A closure would be compiled without the vector instructions.
+struct Job<'a> {
+    fir: &'a Fir,
+    source: &'a [f32],
+    out: &'a mut [f32],
+    pitch: usize,
+    places: &'a Places,
+}
+
+impl WithSimd for Job<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        self.fir.run(simd, self.source, self.out, self.pitch, self.places);
     }
 }
 

@@ -4,9 +4,10 @@
 //! on. The zeros stand for the outside, both after one run and before the next. Only rows that are
 //! read sideways need them, so the stored image leaves them out where whole vectors allow.
 
-use gaborface_tensor::Size;
+use gaborface_tensor::{Border, Size};
 
-use crate::lattice::LANES;
+use crate::fir::Places;
+use crate::lattice::{LANES, Lattice, Pair};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Polyphase {
@@ -39,13 +40,13 @@ impl Polyphase {
         (self.step * self.runs().1).next_multiple_of(LANES)
     }
 
-    /// Where in such a row each [`LANES`] of a stored row belong.
-    pub fn places(&self) -> Vec<usize> {
+    /// Where in such a row each [`LANES`] of a stored row belong, and where those of the points do
+    /// in theirs.
+    pub fn places(&self, lattice: &Lattice) -> [Places; 2] {
         let (stored, spaced) = self.runs();
-        (0..self.stored_pitch())
-            .step_by(LANES)
-            .map(|at| at / stored * spaced + at % stored)
-            .collect()
+        let starts = |len| (0..len).step_by(LANES);
+        let sideways = starts(self.stored_pitch()).map(|at| at / stored * spaced + at % stored);
+        [sideways.collect(), starts(lattice.pitch()).collect()].map(Places)
     }
 
     /// The zeros that must stand before the first row of a buffer that is read sideways.
@@ -54,10 +55,31 @@ impl Polyphase {
     }
 
     /// Where column `x` of `row` lies in a buffer that starts with the margin.
-    pub fn index(&self, x: isize, row: usize) -> usize {
+    fn index(&self, x: isize, row: usize) -> usize {
         let step = self.step as isize;
         let run = self.margin() + row * self.pitch() + x.rem_euclid(step) as usize * self.runs().1;
         run.wrapping_add_signed(x.div_euclid(step))
+    }
+
+    /// Where `pair` lies in `row` of such a buffer, for the first point.
+    pub fn tap(&self, lattice: &Lattice, pair: &Pair, row: usize) -> [usize; 2] {
+        let first = lattice.first as isize;
+        [first - pair.before as isize, first + pair.after as isize].map(|x| self.index(x, row))
+    }
+
+    pub fn height(&self) -> usize {
+        self.size.height
+    }
+
+    /// Fills `out` with the rows of a stored `image` from `top` on, however far outside they lie.
+    pub fn copy_rows(&self, image: &[f32], top: isize, out: &mut [f32]) {
+        let pitch = self.stored_pitch();
+        for (y, row) in (top..).zip(out.chunks_exact_mut(pitch)) {
+            match Border::Zero.source(y, self.size.height) {
+                Some(y) => row.copy_from_slice(&image[(self.reach + y) * pitch..][..pitch]),
+                None => row.fill(0.0),
+            }
+        }
     }
 
     /// The length of a stored image. The last point may lie half a step below it.

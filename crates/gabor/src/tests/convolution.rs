@@ -2,11 +2,11 @@
 
 use std::f64::consts::{PI, TAU};
 
-use gaborface_tensor::{Image, simd};
+use gaborface_tensor::Image;
 use rustfft::num_complex::Complex64;
 
-use super::noise;
-use crate::bank::{Bank, Route};
+use super::{Way, noise, ways};
+use crate::bank::Route;
 use crate::scratch::Buffer;
 use crate::*;
 
@@ -76,17 +76,17 @@ fn standardise(values: &mut [f64]) {
     values.iter_mut().for_each(|value| *value = (*value - mean) / variance.sqrt());
 }
 
-/// Runs `write` on every instruction set, the second time with NaN in all of its scratch.
-pub(super) fn check(expected: &[f64], write: impl Fn(simd::Arch, &mut Scratch, &mut [f32])) {
-    for (name, arch) in simd::available() {
+/// Runs `write` in every way, the second time with NaN in all of its scratch.
+pub(super) fn check(expected: &[f64], write: impl Fn(Way, &mut Scratch, &mut [f32])) {
+    for (name, way) in ways() {
         let (mut scratch, mut out) = (Scratch::default(), vec![f32::NAN; expected.len()]);
-        write(arch, &mut scratch, &mut out);
+        write(way, &mut scratch, &mut out);
         let Scratch { pixels, extended, stored, work, sums, pooled } = &mut scratch;
         for Buffer(values) in [pixels, extended, stored, work, sums, pooled] {
             values.fill(f32::NAN);
         }
         out.fill(f32::NAN);
-        write(arch, &mut scratch, &mut out);
+        write(way, &mut scratch, &mut out);
         for (index, (&found, expected)) in out.iter().zip(expected).enumerate() {
             // Values are near 1, and each is a sum of up to thousands of `f32` products.
             let close = (f64::from(found) - expected).abs() < 5e-5;
@@ -114,13 +114,13 @@ fn check_maps(image: &Image<f32>, wavelet: Wavelet) {
         Image::from_fn(size, response).into_vec()
     };
     let expected: Vec<_> = (0..wavelet.filters()).flat_map(map).collect();
-    let on = |arch| MapPlan(plan.0.on(arch));
-    check(&Vec::from_iter(expected.iter().map(|z| z.norm())), |arch, scratch, out| {
-        on(arch).modulus_into(image.view(), scratch, out).unwrap();
+    let on = |way| MapPlan(plan.0.on(way));
+    check(&Vec::from_iter(expected.iter().map(|z| z.norm())), |way, scratch, out| {
+        on(way).modulus_into(image.view(), scratch, out).unwrap();
     });
-    check(&Vec::from_iter(expected.iter().flat_map(|z| [z.re, z.im])), |arch, scratch, out| {
+    check(&Vec::from_iter(expected.iter().flat_map(|z| [z.re, z.im])), |way, scratch, out| {
         let mut maps = vec![Complex32::new(f32::NAN, f32::NAN); plan.output_len()];
-        on(arch).complex_into(image.view(), scratch, &mut maps).unwrap();
+        on(way).complex_into(image.view(), scratch, &mut maps).unwrap();
         out.copy_from_slice(&Vec::from_iter(maps.iter().flat_map(|z| [z.re, z.im])));
     });
 }
@@ -148,8 +148,8 @@ fn features_match_at_any_stride() {
             let mut expected = means(&image, wavelet, ((stride / 2) as f64, stride), stride, grid);
             expected.chunks_mut(grid.0 * grid.1).for_each(standardise);
             let plan = FeaturePlan::new(wavelet, image.size(), stride).unwrap();
-            check(&expected, |arch, scratch, out| {
-                FeaturePlan(plan.0.on(arch)).extract_into(image.view(), scratch, out).unwrap();
+            check(&expected, |way, scratch, out| {
+                FeaturePlan(plan.0.on(way)).extract_into(image.view(), scratch, out).unwrap();
             });
         }
     }
@@ -160,8 +160,8 @@ fn check_pooled(image: &Image<f32>, wavelet: Wavelet, cell: usize, step: usize) 
     let expected = means(image, wavelet, ((step - 1) as f64 / 2.0, step), cell, grid);
     let pooling = Pooling { cell, density: Density::Step(step) };
     let plan = PoolPlan::new(wavelet, image.size(), pooling).unwrap();
-    check(&expected, |arch, scratch, out| {
-        PoolPlan(plan.0.on(arch)).extract_into(image.view(), scratch, out).unwrap();
+    check(&expected, |way, scratch, out| {
+        PoolPlan(plan.0.on(way)).extract_into(image.view(), scratch, out).unwrap();
     });
 }
 
@@ -176,30 +176,29 @@ fn pooled_means_match_at_any_cell_and_step() {
     }
 }
 
-pub(super) fn is_spectral(bank: &Bank) -> bool {
-    bank.stages.iter().all(|stage| matches!(stage.route, Route::Spectral(_)))
+#[test]
+fn broad_curved_kernels_take_the_hybrid_route_and_narrow_ones_do_not() {
+    for (sigma, is_hybrid) in [(2.0 * PI, true), (0.3, false)] {
+        let plan = PoolPlan::new(Wavelet::new(sigma, 0.1), Size::new(128, 160), Pooling::default());
+        assert_eq!(matches!(plan.unwrap().0.stages[4].route, Route::Hybrid(_)), is_hybrid);
+    }
 }
 
 #[test]
-fn the_fft_route_matches_within_and_across_tiles() {
+fn large_kernels_match_within_and_across_tiles() {
     for (image, orientations) in [(noise(17, 19), 3), (noise(330, 8), 1), (noise(16, 200), 1)] {
         let wavelet = Wavelet { scales: 1, orientations, ..Wavelet::new(19.0, 0.05) };
-        assert!(is_spectral(&MapPlan::new(wavelet, image.size()).unwrap().0));
         check_maps(&image, wavelet);
     }
 }
 
 #[test]
-fn the_fft_route_matches_between_pixels() {
+fn large_kernels_match_between_pixels() {
     let wavelet = Wavelet { scales: 1, orientations: 1, ..Wavelet::new(31.0, 0.05) };
     for image in [noise(46, 45), noise(400, 20), noise(20, 400)] {
-        let pooling = Pooling { cell: 4, density: Density::Step(2) };
-        assert!(is_spectral(&PoolPlan::new(wavelet, image.size(), pooling).unwrap().0));
         check_pooled(&image, wavelet, 4, 2);
     }
-    let (image, pooling) = (noise(45, 45), Pooling { cell: 5, density: Density::Step(2) });
-    assert!(is_spectral(&PoolPlan::new(wavelet, image.size(), pooling).unwrap().0));
-    check_pooled(&image, wavelet, 5, 2);
+    check_pooled(&noise(45, 45), wavelet, 5, 2);
 }
 
 #[test]
@@ -215,8 +214,8 @@ fn blocks_are_standardised_cells_of_the_centred_image() {
     let blocks = Blocks { block: 6, cell: 3, density: Density::Full };
     let plan = BlockPlan::new(wavelet, image.size(), blocks).unwrap();
     let brighter = image.view().map(|pixel| pixel + 3.0);
-    check(&expected, |arch, scratch, out| {
-        let plan = BlockPlan { bank: plan.bank.on(arch), ..plan };
+    check(&expected, |way, scratch, out| {
+        let plan = BlockPlan { bank: plan.bank.on(way), ..plan };
         plan.extract_into(brighter.view(), scratch, out).unwrap();
     });
 }

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use rustfft::num_complex::Complex64;
 
-use super::convolution::{check, is_spectral};
+use super::convolution::check;
 use super::noise;
 use crate::*;
 
@@ -33,19 +33,17 @@ fn convolved(image: &Image<f32>, kernel: GaborKernel, border: Border) -> Vec<Com
     Image::from_fn(image.size(), response).into_vec()
 }
 
-/// Returns whether both plans went through FFTs.
-fn check_plans(image: &Image<f32>, kernels: &[GaborKernel], border: Border) -> bool {
+fn check_plans(image: &Image<f32>, kernels: &[GaborKernel], border: Border) {
     let expected: Vec<_> = kernels.iter().flat_map(|&one| convolved(image, one, border)).collect();
     let maps = MapPlan::from_kernels(kernels, image.size(), border).unwrap();
-    check(&Vec::from_iter(expected.iter().flat_map(|z| [z.re, z.im])), |arch, scratch, out| {
+    check(&Vec::from_iter(expected.iter().flat_map(|z| [z.re, z.im])), |way, scratch, out| {
         let out = pulp::bytemuck::cast_slice_mut(out);
-        MapPlan(maps.0.on(arch)).complex_into(image.view(), scratch, out).unwrap();
+        MapPlan(maps.0.on(way)).complex_into(image.view(), scratch, out).unwrap();
     });
     let real = FilterPlan::new(kernels, image.size(), border).unwrap();
-    check(&Vec::from_iter(expected.iter().map(|z| z.re)), |arch, scratch, out| {
-        FilterPlan(real.0.on(arch)).filter_into(image.view(), scratch, out).unwrap();
+    check(&Vec::from_iter(expected.iter().map(|z| z.re)), |way, scratch, out| {
+        FilterPlan(real.0.on(way)).filter_into(image.view(), scratch, out).unwrap();
     });
-    is_spectral(&maps.0) && is_spectral(&real.0)
 }
 
 #[test]
@@ -78,7 +76,7 @@ fn large_kernels_match_within_and_across_tiles() {
     let kernels = [0.0, 0.5, 2.0].map(|theta| oval.with_theta(theta));
     for (image, border) in [noise(20, 23), noise(300, 16), noise(16, 300)].iter().zip(&BORDERS[1..])
     {
-        assert!(check_plans(image, &kernels, *border), "{}", image.size());
+        check_plans(image, &kernels, *border);
     }
-    assert!(check_plans(&noise(30, 31), &kernels, Border::Zero));
+    check_plans(&noise(30, 31), &kernels, Border::Zero);
 }
