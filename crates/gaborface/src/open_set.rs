@@ -142,6 +142,7 @@ pub(crate) struct TransferRule {
 
 impl TransferRule {
     const LUCK: f32 = 0.04;
+    const CREDIT: f32 = 0.1;
 
     /// Another enrolled person shows how near a stranger can come, and a face must be nearer than
     /// this. If even they are well within the reach, the kind is one that the model cannot tell
@@ -165,6 +166,14 @@ impl TransferRule {
     pub fn judged(&self, evidence: &Evidence, photos: usize) -> f32 {
         let luck = Self::LUCK * (photos.clamp(3, 12) as f32 / 3.0).ln();
         if self.by_nearest { evidence.nearest.cosine - luck } else { evidence.pooled.cosine }
+    }
+
+    /// What the bar eases by for a person with so many `photos`, up to eight. Without it more photos
+    /// would name fewer: a neighbour comes nearer to any of them by luck, and no chance spread of a
+    /// few lowers the bar. A stranger's mean cosine with them varies less, which pays for it.
+    pub fn credit(&self, photos: usize, reach: f32) -> f32 {
+        let share = if self.by_nearest { 0.0 } else { Self::CREDIT };
+        share * reach * (photos.clamp(3, 8) as f32 / 3.0).ln()
     }
 
     /// By how much the face is nearer than it must be, to a person with so many `photos`. The

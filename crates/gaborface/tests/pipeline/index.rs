@@ -45,6 +45,28 @@ fn before_backdrop(person: u64, shot: u64) -> Portrait {
 }
 
 #[test]
+fn more_photos_of_a_person_name_no_fewer_of_the_others() {
+    let model = trained("best");
+    let varied = |person, shot| {
+        let picture = Person::new(person).crop(&Shot::new(1000 * person + shot, 0.6));
+        Portrait::new(picture.view(), None).unwrap()
+    };
+    let faces = Vec::from_iter((0..30 * 14).map(|i| varied(i / 14, i % 14)));
+    let named = [1, 3, 8].map(|each| {
+        let among_three = |people: &[Portrait]| {
+            let own = people.chunks(14).zip(["a", "b", "c"]);
+            let enrolled =
+                own.flat_map(|(own, name)| own[..each].iter().map(move |one| (name, one)));
+            let index = Index::new(&model, enrolled, SearchParams::default()).unwrap();
+            let probes = people.chunks(14).flat_map(|own| &own[8..]);
+            probes.filter(|probe| index.identify(probe).unwrap().name.is_some()).count()
+        };
+        faces.chunks(3 * 14).map(among_three).sum::<usize>()
+    });
+    assert!(named.is_sorted() && named[0] < named[2], "{named:?}");
+}
+
+#[test]
 fn a_shared_backdrop_passes_the_calibrated_threshold_but_gets_no_name() {
     for model in [Recipe::builtin("quick").unwrap().untrained().unwrap(), trained("best")] {
         let (name, index) = (&model.recipe().name, index(&model, 3, 3, before_backdrop));
