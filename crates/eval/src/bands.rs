@@ -160,6 +160,7 @@ fn cumulative(counts: &[usize]) -> Option<Vec<f64>> {
 pub(crate) struct Tally {
     thresholds: Vec<f32>,
     counts: Counts,
+    eer: f64,
 }
 
 fn false_accept_rates() -> impl Iterator<Item = f64> {
@@ -169,8 +170,8 @@ fn false_accept_rates() -> impl Iterator<Item = f64> {
 
 impl Tally {
     pub fn new(roc: &Roc, people: usize) -> Result<Self, EvalError> {
-        let mut scores = roc.genuine_quantiles(QUANTILES);
-        for far in false_accept_rates().chain([roc.eer()]) {
+        let (mut scores, eer) = (roc.genuine_quantiles(QUANTILES), roc.eer());
+        for far in false_accept_rates().chain([eer]) {
             scores.push(roc.at_far(far)?.threshold);
         }
         // The curve has a corner on each side of a genuine score.
@@ -178,7 +179,7 @@ impl Tally {
         thresholds.push(f32::MIN);
         thresholds.sort_unstable_by(|a, b| b.total_cmp(a));
         thresholds.dedup();
-        Ok(Self { counts: Counts::new(people, 2 * (thresholds.len() + 1)), thresholds })
+        Ok(Self { counts: Counts::new(people, 2 * (thresholds.len() + 1)), thresholds, eer })
     }
 
     pub fn add(&mut self, person: usize, genuine: bool, scores: &[f32]) {
@@ -201,7 +202,9 @@ impl Tally {
             let eer = crossing(&curve, |(far, rate)| far + rate - 1.0).0;
             Some(rates.chain([eer]).collect())
         })?;
-        let eer = intervals.remove(fars.len());
+        // The resamples pass straight through a tie, where the estimate takes one of its sides.
+        let mut eer = intervals.remove(fars.len());
+        (eer.low, eer.high) = (eer.low.min(self.eer), eer.high.max(self.eer));
         Ok(RocBand { eer, rates: fars.into_iter().zip(intervals).collect() })
     }
 }

@@ -112,11 +112,18 @@ impl Roc {
     }
 
     /// The equal error rate: where the curve of [`points`](Self::points) has FAR = 1 − VR.
+    ///
+    /// No threshold lies inside a tie between a genuine and an impostor's score. There it is, as in
+    /// FVC2000, the mean of the two error rates on the side where that is lower.
     pub fn eer(&self) -> f64 {
         let excess = |point: RocPoint| point.far + point.vr - 1.0;
         let mut lines = self.points().zip(self.points().skip(1));
         let (from, to) =
             lines.find(|&(_, to)| excess(to) >= 0.0).expect("the curve ends at (1, 1)");
+        let is_tie = from.far < to.far && from.vr < to.vr && excess(to) > 0.0;
+        if is_tie {
+            return (from.far + 1.0 - from.vr).min(to.far + 1.0 - to.vr) / 2.0;
+        }
         from.far + (to.far - from.far) * excess(from) / (excess(from) - excess(to))
     }
 

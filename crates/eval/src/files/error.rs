@@ -71,6 +71,12 @@ pub enum FormatError {
     /// A list has no lines of scores.
     #[error("holds no scores; check the program that wrote it")]
     Empty,
+    /// A histogram's lines are not counts, or add up to none or too many.
+    #[error(
+        "not a histogram; each line must be the whole number of impostors with one score, from 1 to \
+         20 million in all"
+    )]
+    NotAHistogram,
     /// A CSV header lacks a column, or has it twice.
     #[error("line {line}: the header needs exactly one column called `{name}`; rename the columns")]
     Column {

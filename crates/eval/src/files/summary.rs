@@ -77,9 +77,25 @@ impl Summary {
         impostor: &Path,
         distances: bool,
     ) -> Result<Self, FileError> {
+        let scores = with_file(impostor, |file| text::last_column(&whole(file)?, distances))?;
+        Self::against(genuine, scores, distances)
+    }
+
+    /// The same with pyeer's `histogram` of whole scores: its lines count the impostors that scored
+    /// 0, 1, 2 and so on, up to 20 million in all.
+    pub fn of_histogram(
+        genuine: &Path,
+        histogram: &Path,
+        distances: bool,
+    ) -> Result<Self, FileError> {
+        let scores = with_file(histogram, |file| text::counted(&whole(file)?, distances))?;
+        Self::against(genuine, scores, distances)
+    }
+
+    fn against(genuine: &Path, impostor: Vec<f32>, distances: bool) -> Result<Self, FileError> {
+        let own = with_file(genuine, |file| text::last_column(&whole(file)?, distances))?;
         let mut list = bob::ScoreList::default();
-        for (path, is_genuine) in [(genuine, true), (impostor, false)] {
-            let scores = with_file(path, |file| text::last_column(&whole(file)?, distances))?;
+        for (scores, is_genuine) in [(own, true), (impostor, false)] {
             scores.into_iter().for_each(|score| list.push_anonymous(is_genuine, score));
         }
         Self::of_list(list).map_err(|cause| FileError { path: genuine.into(), cause: cause.into() })

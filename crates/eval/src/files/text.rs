@@ -40,3 +40,18 @@ pub(super) fn last_column(bytes: &[u8], distances: bool) -> Result<Vec<f32>, For
     }
     if scores.is_empty() { Err(FormatError::Empty) } else { Ok(scores) }
 }
+
+/// The scores 0, 1, 2, …, each as often as its line says.
+pub(super) fn counted(bytes: &[u8], distances: bool) -> Result<Vec<f32>, FormatError> {
+    const MOST_SCORES: f64 = 2e7;
+    let counts = last_column(bytes, false)?;
+    let total: f64 = counts.iter().copied().map(f64::from).sum();
+    if !(1.0..=MOST_SCORES).contains(&total) || counts.iter().any(|&n| n < 0.0 || n.fract() != 0.0)
+    {
+        return Err(FormatError::NotAHistogram);
+    }
+    let sign = if distances { -1.0 } else { 1.0 };
+    let bin =
+        |(score, count): (usize, f32)| std::iter::repeat_n(sign * score as f32, count as usize);
+    Ok(counts.into_iter().enumerate().flat_map(bin).collect())
+}

@@ -27,6 +27,13 @@ fn eer_is_right_for_separated_tied_and_reversed_scores() {
 }
 
 #[test]
+fn in_a_tie_the_eer_is_that_of_its_better_side() {
+    // The two error rates are 0 and 1/4 above the tie, and 3/4 and 0 below it.
+    let roc = Roc::new(&[9.0, 8.0, 7.0, 5.0], &[5.0, 5.0, 5.0, 1.0]).unwrap();
+    assert_eq!(roc.eer(), 0.125);
+}
+
+#[test]
 fn unusable_scores_and_rates_are_errors() {
     assert_eq!(Roc::new(&[], &[0.1]), Err(EvalError::NoGenuine));
     assert_eq!(Roc::new(&[0.1], &[]), Err(EvalError::NoImpostors));

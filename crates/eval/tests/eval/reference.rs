@@ -58,7 +58,11 @@ fn the_roc_matches_counting_at_every_threshold() {
         assert!((roc.auc() - wins / (genuine.len() * impostor.len()) as f64).abs() < 1e-12);
         let best_balance = curve.iter().map(|&(far, vr)| far.max(1.0 - vr)).fold(1.0, f64::min);
         let bound_below = curve.iter().map(|&(far, vr)| far.min(1.0 - vr)).fold(0.0, f64::max);
-        assert!((bound_below - 1e-12..=best_balance + 1e-12).contains(&roc.eer()));
+        let mut ends = curve.iter().chain(&[(0.0, 0.0), (1.0, 1.0)]);
+        let is_side_of_tie = ends.any(|&(far, vr)| (far + 1.0 - vr) / 2.0 == roc.eer());
+        assert!(
+            is_side_of_tie || (bound_below - 1e-12..=best_balance + 1e-12).contains(&roc.eer())
+        );
     }
 }
 

@@ -72,4 +72,14 @@ fn bands_of_independent_scores_have_the_binomial_width() {
         }
     }
     assert!(Summary::of_two_files(&genuine, &impostor, true).unwrap().is_reversed());
+
+    fs::write(&genuine, "1\n3\n4\n4\n").unwrap();
+    fs::write(&impostor, "4\n2\n2\n").unwrap();
+    let counted = Summary::of_histogram(&genuine, &impostor, false).unwrap();
+    assert_eq!((counted.roc.impostor_count(), counted.eer), (8, 0.25));
+    for bad in ["0.5\n1", "-1\n3", "0", "nan\n2", "1e9"] {
+        fs::write(&impostor, bad).unwrap();
+        let error = Summary::of_histogram(&genuine, &impostor, false).unwrap_err();
+        assert!(error.to_string().contains("not a histogram"), "{bad}: {error}");
+    }
 }

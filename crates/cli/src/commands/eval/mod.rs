@@ -36,6 +36,9 @@ pub struct Args {
     /// The impostor scores, likewise
     #[arg(long, value_name = "FILE", requires = "genuine")]
     impostor: Option<PathBuf>,
+    /// The impostor file counts the scores 0, 1, 2, …, one on each line, as with pyeer's -ht
+    #[arg(long, requires = "impostor")]
+    histogram: bool,
     /// The scores are distances: lower means more alike
     #[arg(long)]
     distance: bool,
@@ -71,7 +74,8 @@ impl Args {
         let (mask, distances) = (self.mask.as_deref(), self.distance);
         if let (Some(genuine), Some(impostor)) = (&self.genuine, &self.impostor) {
             memory::check(&[genuine, impostor], None, true)?;
-            let summary = Summary::of_two_files(genuine, impostor, distances)?;
+            let read = if self.histogram { Summary::of_histogram } else { Summary::of_two_files };
+            let summary = read(genuine, impostor, distances)?;
             let name = format!("{} and {}", file_name(genuine), file_name(impostor));
             return Ok(vec![Evaluated { name, path: legible(genuine), summary, distances }]);
         }
