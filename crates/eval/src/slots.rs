@@ -50,15 +50,20 @@ impl Slots {
     /// `edges` are keys in strictly ascending order.
     pub fn new(edges: &[u32]) -> Self {
         let mut cells = Box::new([Cell { offset: 0, shift: 0 }; CELLS]);
-        let (mut buckets, mut rest) = (0u32, edges);
-        for (top, cell) in (0u32..).zip(cells.iter_mut()) {
+        // A run of cells without edges shares one bucket, so that few edges make a quick table.
+        let (mut gap, mut done, mut rest) = (0u32, 0, edges);
+        while let Some(first) = rest.first() {
+            let top = first >> CELL_SHIFT;
             let inside = rest.partition_point(|edge| edge >> CELL_SHIFT == top);
             rest = &rest[inside..];
             let bits = inside.next_power_of_two().ilog2().min(CELL_SHIFT);
-            *cell = Cell { offset: buckets.wrapping_sub(top << bits), shift: CELL_SHIFT - bits };
-            buckets += 1 << bits;
+            let offset = (gap + 1).wrapping_sub(top << bits);
+            cells[done..top as usize].fill(Cell { offset: gap, shift: u32::BITS });
+            cells[top as usize] = Cell { offset, shift: CELL_SHIFT - bits };
+            (gap, done) = (gap + 1 + (1 << bits), top as usize + 1);
         }
-        let mut starts = vec![0; buckets as usize + 1];
+        cells[done..].fill(Cell { offset: gap, shift: u32::BITS });
+        let mut starts = vec![0; gap as usize + 2];
         edges.iter().for_each(|&edge| starts[bucket(&cells, edge) + 1] += 1);
         (1..starts.len()).for_each(|next| starts[next] += starts[next - 1]);
         Self { cells, starts, edges: [edges, &[u32::MAX; WINDOW]].concat() }
@@ -123,5 +128,5 @@ impl Slots {
 #[inline(always)]
 fn bucket(cells: &[Cell; CELLS], key: u32) -> usize {
     let cell = cells[(key >> CELL_SHIFT) as usize];
-    (key >> cell.shift).wrapping_add(cell.offset) as usize
+    ((u64::from(key) >> cell.shift) as u32).wrapping_add(cell.offset) as usize
 }
