@@ -154,7 +154,7 @@ def calls() -> Iterator[str]:
     named: dict[str, Call] = {
         "local_binary_pattern": partial(gf.local_binary_pattern, tiny, 8, 1),
         "gabor_filter": partial(gf.gabor_filter, tiny, gf.GaborKernel(0.5, 0, 4)),
-        "normalise_lighting": partial(gf.normalise_lighting, photo(8, 8)),
+        "normalise_lighting": partial(gf.normalise_lighting, photo(13, 13)),
         "local_dct": partial(gf.local_dct, photo(8, 8)),
         "resize": partial(gf.resize, tiny, (2, 2)),
         "Roc": partial(gf.Roc, scores, scores),

@@ -17,7 +17,8 @@ def test_the_roc_is_scikit_learns_ties_included(negative):
     assert set(zip(roc.far, roc.vr, strict=True)) <= set(zip(far, vr, strict=True))
     assert roc.auc == pytest.approx(roc_auc_score(labels, scores), abs=1e-12)
     assert roc.at_far(0.01).vr == vr[far <= 0.01].max()
-    assert roc.eer == pytest.approx(np.interp(0, far + vr - 1, far))
+    crossing = np.argmax(far + vr >= 1)
+    assert roc.eer == pytest.approx((far + 1 - vr)[crossing - 1 : crossing + 1].min() / 2)
     assert gf.Roc(scores[is_genuine], list(scores[~is_genuine])).auc == roc.auc
     assert roc.plot().get_xscale() == "log"
 
