@@ -110,7 +110,23 @@ impl Compact {
     }
 
     pub fn values(&self, face: usize) -> Vec<f32> {
-        self.codes.row(face).iter().map(|&code| f32::from(code) * self.measures[face].1).collect()
+        let mut values = vec![0.0; self.dimensions()];
+        self.add_values(face, &mut values);
+        values
+    }
+
+    /// Adds one face's values, which have unit length, to `sums`.
+    pub fn add_values(&self, face: usize, sums: &mut [f32]) {
+        let (codes, scale) = (self.codes.row(face), self.measures[face].1);
+        vectorised(
+            simd::arch(),
+            #[inline(always)]
+            || {
+                for (sum, &code) in sums.iter_mut().zip(codes) {
+                    *sum += f32::from(code) * scale;
+                }
+            },
+        );
     }
 
     pub fn stats(&self, face: usize) -> CohortStats {
@@ -139,8 +155,7 @@ impl Compact {
         let (rest, deviation) = bytes.split_last_chunk().ok_or(Error::ForeignTemplates)?;
         let (codes, mean) = rest.split_last_chunk().ok_or(Error::ForeignTemplates)?;
         let stats = CohortStats::new(f32::from_le_bytes(*mean), f32::from_le_bytes(*deviation));
-        let codes: Vec<i8> = codes.iter().map(|code| code.cast_signed()).collect();
-        self.push(&codes, stats.map_err(|_| Error::ForeignTemplates)?)
+        self.push(bytemuck::cast_slice(codes), stats.map_err(|_| Error::ForeignTemplates)?)
     }
 
     /// The cosine of each pair, normalised by both faces' cohort statistics.

@@ -80,8 +80,19 @@ impl Templates {
     /// A face's values, scaled to unit length.
     pub(crate) fn direction(&self, face: usize) -> Vec<f32> {
         let mut values = self.values(face);
-        simd::normalise(&mut values);
+        if let Rows::Real(_) = self.rows {
+            simd::normalise(&mut values);
+        }
         values
+    }
+
+    fn add_direction(&self, face: usize, sums: &mut [f32]) {
+        match &self.rows {
+            Rows::Real(_) => {
+                sums.iter_mut().zip(self.direction(face)).for_each(|(sum, value)| *sum += value);
+            }
+            Rows::Compact(rows) => rows.add_values(face, sums),
+        }
     }
 
     pub(crate) fn directions(&self) -> Result<Matrix> {
@@ -92,9 +103,7 @@ impl Templates {
     /// must be a face.
     pub(crate) fn centroid(&self) -> (Vec<f32>, f32) {
         let (mut sum, count) = (self.direction(0), self.len() as f32);
-        for face in 1..self.len() {
-            sum.iter_mut().zip(self.direction(face)).for_each(|(sum, value)| *sum += value);
-        }
+        (1..self.len()).for_each(|face| self.add_direction(face, &mut sum));
         let pairs = (simd::dot(&sum, &sum) - count) / (count * (count - 1.0));
         sum.iter_mut().for_each(|sum| *sum /= count);
         (sum, if self.len() > 1 { pairs.min(1f32.next_down()) } else { 1.0 })

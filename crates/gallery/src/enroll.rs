@@ -12,10 +12,10 @@ use rusqlite::{Connection, OptionalExtension};
 use crate::copies::Copies;
 use crate::error::{Cause, Error, Step};
 use crate::gallery::Gallery;
-use crate::learning;
 use crate::rows::{self, FaceId};
 use crate::sources::FaceSource;
 use crate::watcher::{Watch, as_flow};
+use crate::{checking, learning};
 
 /// What became of a face that was not refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl Gallery {
             let (checked, rest) = added.split_at(added.len().min(MOST_CHECKED));
             let (mut doubts, mut names_nobody) = (Vec::new(), false);
             if !added.is_empty() || is_given && rows::face_count(db)? > 0 {
-                let index = learning::index(db, &model, SearchParams::default())?;
+                let index = checking::index(db, &model)?;
                 names_nobody = is_given && !index.names_its_own_photos()?;
                 let places =
                     (0..).zip(&outcomes).filter(|(_, one)| matches!(one, Ok(Enrolled::Added)));

@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use gaborface::{
-    Index, IndexBuilder, Labels, Model, Portrait, Progress, Recipe, SearchParams, TrainOptions,
-};
+use gaborface::{Labels, Model, Portrait, Progress, Recipe, TrainOptions};
 use rusqlite::Connection;
 
 use crate::error::{Cause, Step};
@@ -18,13 +16,13 @@ const SMALL: u32 = 300;
 const GROWTH: f64 = 1.25;
 
 /// The most faces that are learned from.
-const SAMPLE: usize = 1500;
+pub(crate) const SAMPLE: usize = 1500;
 
 /// A sample takes at least this many of a chosen person's faces, if they have them.
 const FEWEST_EACH: usize = 4;
 
 /// Faces whose portraits are held at once.
-const BATCH: usize = 256;
+pub(crate) const BATCH: usize = 256;
 
 /// Whether a gallery that learns has changed enough to do so again.
 pub(crate) fn is_due(db: &Connection) -> Step<bool> {
@@ -91,14 +89,7 @@ pub(crate) fn make_templates(
     Ok(())
 }
 
-/// Every template, which `model` made.
-pub(crate) fn index(db: &Connection, model: &Model, params: SearchParams) -> Step<Index> {
-    let mut builder = IndexBuilder::new(model);
-    Record::for_each(db, |record| Ok(builder.push(record.name, record.face, record.template)?))?;
-    Ok(builder.finish(&rows::routes(db)?, params)?)
-}
-
-fn portraits(db: &Connection, faces: &[FaceId]) -> Step<Vec<Portrait>> {
+pub(crate) fn portraits(db: &Connection, faces: &[FaceId]) -> Step<Vec<Portrait>> {
     faces.iter().map(|&face| rows::portrait(db, face)).collect()
 }
 

@@ -30,6 +30,7 @@
 //! - Every change is one transaction. Processes that share a file wait for each other.
 //! - Names are [normalised](normalised_name), and letter case matters.
 
+mod checking;
 mod copies;
 mod database;
 mod details;
@@ -38,6 +39,7 @@ mod enroll;
 mod error;
 mod gallery;
 mod learning;
+mod loading;
 mod model_cache;
 mod rows;
 mod schema;

@@ -83,7 +83,7 @@ pub(crate) struct Record<Name = String, Template = Vec<u8>> {
 }
 
 /// The same, still in SQLite's own memory.
-type Borrowed<'a> = Record<&'a str, &'a [u8]>;
+pub(crate) type Borrowed<'a> = Record<&'a str, &'a [u8]>;
 
 impl<'a> Borrowed<'a> {
     /// From a row of `SELECT * FROM faces`.
@@ -96,7 +96,7 @@ impl<'a> Borrowed<'a> {
         }
     }
 
-    fn into_owned(self) -> Record {
+    pub fn into_owned(self) -> Record {
         let Self { face, name, is_learned, template } = self;
         Record { face, name: name.into(), is_learned, template: template.into() }
     }

@@ -4,7 +4,7 @@ use gaborface::{Candidate, Index, Portrait, SearchParams};
 
 use crate::error::Error;
 use crate::gallery::Gallery;
-use crate::{learning, rows};
+use crate::{loading, rows};
 
 /// A gallery's templates in memory. It holds no lock on the file and sees no later change, and
 /// threads can share it.
@@ -13,7 +13,7 @@ pub type Identifier = Index;
 impl Gallery {
     /// Reads every template, for search.
     pub fn identifier(&self, params: SearchParams) -> Result<Identifier, Error> {
-        self.read(|db| learning::index(db, &self.cache.get(db)?, params))
+        self.read(|db| loading::index(db, &self.cache.get(db)?, params))
     }
 
     /// A number that grows whenever this or any other process changes the gallery. An identifier

@@ -106,6 +106,7 @@ fn a_printed_box_enrols_that_face_and_a_wrong_name_is_pointed_out() {
     assert_eq!(wall.says(&["no face was found in"]).out, "");
     assert_eq!(run(&sandbox, "detect album/IMG_3.jpg --smallest-face 190").expect(0).out, "");
 
+    run(&sandbox, "enroll g.db album/IMG_6.jpg --name Ada").expect(2).says(&["--box"]);
     run(&sandbox, "enroll g.db album/IMG_1.jpg album/IMG_2.jpg --name Ada").expect(0);
     let printed = run(&sandbox, "identify g.db album/IMG_6.jpg").expect(0).out;
     let place = printed.lines().find(|line| line.contains("\tAda\t")).unwrap().split('\t').nth(2);

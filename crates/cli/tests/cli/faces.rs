@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, picture};
+use crate::sandbox::{Sandbox, picture, stranger};
 
 #[test]
 fn faces_are_listed_relabelled_merged_and_removed() {
@@ -28,6 +28,18 @@ fn faces_are_listed_relabelled_merged_and_removed() {
     {
         assert_eq!(sandbox.run(wrong).expect(2).out, "");
     }
+}
+
+#[test]
+fn a_photo_unlike_the_others_is_pointed_out_with_its_id() {
+    let sandbox = Sandbox::with_gallery(2, 3);
+    sandbox.save("odd.pgm", &stranger());
+    let run = sandbox.run("enroll g.db odd.pgm --name p0 --aligned --json").expect(0);
+    let summary = run.says(&["odd.pgm: is unlike the other photos of \"p0\"", "--face 7"]).object();
+    assert_eq!(
+        summary["doubts"],
+        json!([{"path": "odd.pgm", "id": 7, "name": "p0", "like": null}])
+    );
 }
 
 #[test]

@@ -22,6 +22,9 @@ const MOST_OTHERS: usize = 64;
 /// consistency. It was chosen on the development people.
 const LEAST_OF_CONSISTENCY: f32 = 0.45;
 
+/// Such a photo is said to be like another person from this share of that person's consistency.
+const FITTING_CONSISTENCY: f32 = 0.9;
+
 /// Why an enrolled photo may be under the wrong name.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -73,25 +76,37 @@ impl Index {
         rival: Option<usize>,
     ) -> Result<Option<Doubt>> {
         let own = self.sample(self.owners[photo].0, photo)?;
-        let against_own = match own.is_empty() {
-            true => None,
-            false => Some(self.model.evidence(probe, &own, None)?[0]),
-        };
+        let is_unlike = !own.is_empty() && self.is_unlike(probe, &own)?;
         if let Some(rival) = rival {
             let theirs = self.sample(rival, photo)?;
             let (_, evidence) = self.model.evidence(probe, &theirs, None)?[0];
-            let is_nearer =
-                against_own.is_none_or(|(_, own)| evidence.pooled.cosine > own.pooled.cosine);
-            if is_nearer && self.passes_for(probe, &theirs)? {
+            let fits = evidence.nearest.cosine >= FITTING_CONSISTENCY * evidence.consistency;
+            if self.median_score(probe, &theirs)? > self.median_score(probe, &own)?
+                && (is_unlike && fits || self.passes_for(probe, &theirs)?)
+            {
                 return Ok(Some(Doubt::Like(self.people[rival].name.clone())));
             }
         }
-        let Some((nearest, evidence)) = against_own else { return Ok(None) };
-        let (nearest, rate) = (own.select(&[nearest]), self.params.false_alarm_rate);
+        Ok(is_unlike.then_some(Doubt::UnlikeOwn))
+    }
+
+    /// There must be `photos`.
+    fn is_unlike(&self, probe: &Templates, photos: &Templates) -> Result<bool> {
+        let (nearest, evidence) = self.model.evidence(probe, photos, None)?[0];
+        let (nearest, rate) = (photos.select(&[nearest]), self.params.false_alarm_rate);
         let verdict = self.model.verify_templates(probe, &nearest, self.route(), rate)?[0].verdict;
-        let is_far =
-            own.len() > 1 && evidence.nearest.cosine < LEAST_OF_CONSISTENCY * evidence.consistency;
-        Ok((is_far || verdict == Verdict::Different).then_some(Doubt::UnlikeOwn))
+        let is_far = evidence.nearest.cosine < LEAST_OF_CONSISTENCY * evidence.consistency;
+        Ok(photos.len() > 1 && is_far || verdict == Verdict::Different)
+    }
+
+    /// The upper median, which one wrong photo among the `photos` does not lower.
+    fn median_score(&self, probe: &Templates, photos: &Templates) -> Result<Option<f32>> {
+        if photos.is_empty() {
+            return Ok(None);
+        }
+        let mut scores = self.model.scores(probe, photos)?.into_vec();
+        scores.sort_by(f32::total_cmp);
+        Ok(Some(scores[scores.len() / 2]))
     }
 
     /// Whether `probe` would be named if these `photos` were one person's and all that is enrolled,

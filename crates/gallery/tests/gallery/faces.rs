@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use gaborface_gallery::{Cause, FaceSource, Gallery, ModelChoice, Refusal};
+use gaborface::Recipe;
+use gaborface_gallery::{Cause, Doubt, FaceSource, Gallery, Image, ModelChoice, Portrait, Refusal};
 
-use crate::{Fixture, face};
+use crate::{Fixture, face, picture};
 
 fn ids(gallery: &Gallery, name: &str) -> Vec<i64> {
     gallery.faces(name).unwrap().iter().map(|face| face.id).collect()
@@ -59,6 +60,27 @@ fn one_wrong_id_or_name_changes_nothing() {
     let reserved = gallery.merge("person 0", "unknown").unwrap_err().cause;
     assert!(matches!(reserved, Cause::Refused(Refusal::ReservedName(_))));
     assert!(fixture.bytes() == before);
+}
+
+#[test]
+fn a_photo_of_somebody_else_is_doubted_but_enrolled() {
+    let mut fixture = Fixture::new(0, 0);
+    let model = Recipe::builtin("quick").unwrap().untrained().unwrap();
+    let calm = |person, shot| {
+        let picture =
+            gaborface_synth::Person::new(person).crop(&gaborface_synth::Shot::new(shot, 0.2));
+        Portrait::new(picture.view(), None).unwrap()
+    };
+    let mut pixels = picture(9, 0).into_vec();
+    pixels.reverse();
+    let upside_down = Image::new(pixels, picture(9, 0).size()).unwrap();
+    let right = (0..6).map(|shot| (["Ada", "Bo"][shot as usize % 2], calm(shot % 2, shot)));
+    let wrong = [("Ada", calm(1, 50)), ("Bo", Portrait::new(upside_down.view(), None).unwrap())];
+    let faces = [("", calm(5, 5))].into_iter().chain(right).chain(wrong);
+    let faces = faces.map(|(name, portrait)| (name, portrait, None));
+    let found = fixture.gallery.enroll_from(faces, ModelChoice::Trained(&model)).unwrap();
+    assert_eq!(found.doubts, [(7, 7, Doubt::Like("Bo".into())), (8, 8, Doubt::UnlikeOwn)]);
+    assert_eq!(fixture.gallery.counts().unwrap().photos, 8);
 }
 
 #[test]

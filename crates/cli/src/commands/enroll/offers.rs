@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use gaborface::UNKNOWN;
 use gaborface_gallery::{FaceSource, normalised_name};
 use gaborface_io::{Entry, ImageFile, Photos};
-use gaborface_photos::{Bounds, Finder, FoundFace};
+use gaborface_photos::{Bounds, Cause, Finder, FoundFace};
 
 use crate::batch;
 use crate::commands::cluster;
@@ -86,7 +86,12 @@ impl NamingArgs {
             Some(bounds) => finder.face_in(entry, bounds).map(|face| (face, None)),
             None => finder.subject_and_origin(entry),
         }
-        .map_err(|error| error.cause)?;
+        .map_err(|error| match error.cause {
+            cause @ Cause::SeveralFaces(_) => {
+                anyhow!("{cause}, or its box from `gaborface detect` with --box and --name")
+            }
+            cause => cause.into(),
+        })?;
         let (path, bounds) = origin.unwrap_or_else(|| (entry.path.clone(), face.bounds));
         Ok(vec![Ok(Offer { name, face, source: FaceSource::new(path, bounds) })])
     }
@@ -103,7 +108,7 @@ fn tagged(finder: &Finder, entry: &Entry) -> Result<Vec<Result<Offer>>> {
     let boxes = Vec::from_iter(regions.iter().map(|region| Bounds::from(region.bounds)));
     let faces = finder.faces_in(&file, &boxes).map_err(|error| error.cause)?;
     let offers = regions.into_iter().zip(faces).map(|(region, face)| {
-        let face = face.map_err(|error| anyhow::anyhow!("{:?}: {}", region.name, error.cause))?;
+        let face = face.map_err(|error| anyhow!("{:?}: {}", region.name, error.cause))?;
         Ok(Offer { name: region.name, source: FaceSource::new(&entry.path, face.bounds), face })
     });
     Ok(offers.collect())

@@ -1,0 +1,31 @@
+//! The index in which new faces are checked for wrong names.
+
+use gaborface::{Index, IndexBuilder, Labels, Model, Recipe, SearchParams, TrainOptions};
+use rusqlite::Connection;
+
+use crate::error::Step;
+use crate::learning::{self, BATCH, SAMPLE};
+use crate::{loading, rows};
+
+/// That of the gallery's `model`, unless it has just learned from every face. It has then drawn each
+/// wrong photo towards its name's others, so one that saw only each person's first face serves.
+pub(crate) fn index(db: &Connection, model: &Model) -> Step<Index> {
+    let (count, params) = (rows::face_count(db)?, SearchParams::default());
+    if count as usize > SAMPLE || rows::learned_at(db)? != Some(count) {
+        return loading::index(db, model, params);
+    }
+    let faces = rows::names(db)?;
+    let firsts = Vec::from_iter(faces.chunk_by(|a, b| a.1 == b.1).map(|person| person[0].0));
+    let options = TrainOptions { calibrate: true, progress: None };
+    let (portraits, labels) = (learning::portraits(db, &firsts)?, Labels::new(&firsts));
+    let model = Recipe::builtin("quick")?.train_with(&portraits, &labels, options)?;
+    let mut builder = IndexBuilder::new(&model);
+    for batch in faces.chunks(BATCH) {
+        let ids = Vec::from_iter(batch.iter().map(|&(face, _)| face));
+        let templates = model.templates(&learning::portraits(db, &ids)?)?;
+        for (row, (face, name)) in batch.iter().enumerate() {
+            builder.push(name, *face, &templates.to_bytes(row))?;
+        }
+    }
+    Ok(builder.finish(&rows::routes(db)?, params)?)
+}
