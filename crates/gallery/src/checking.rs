@@ -7,11 +7,11 @@ use crate::error::Step;
 use crate::learning::{self, BATCH, SAMPLE};
 use crate::{loading, rows};
 
-/// That of the gallery's `model`, unless it has just learned from every face. It has then drawn each
-/// wrong photo towards its name's others, so one that saw only each person's first face serves.
+/// That of the gallery's `model`, unless it learns from nearly every face. It then draws each name's
+/// photos together, right or wrong, so one that saw only each person's first face serves.
 pub(crate) fn index(db: &Connection, model: &Model) -> Step<Index> {
     let (count, params) = (rows::face_count(db)?, SearchParams::default());
-    if count as usize > SAMPLE || rows::learned_at(db)? != Some(count) {
+    if count as usize > SAMPLE || rows::learned_at(db)?.is_none() {
         return loading::index(db, model, params);
     }
     let faces = rows::names(db)?;

@@ -17,6 +17,10 @@ const USUAL_CROWDING: f32 = 0.58;
 const LEAST_CROWDING: f32 = 0.41;
 const CROWDING_WEIGHT: f32 = 0.5;
 
+/// Two groups of several faces must be at least this share as like each other as the looser is like
+/// itself. Otherwise one sitting's strangers would chain, each merge lowering the next one's bar.
+const OF_CONSISTENCY: f32 = 0.7;
+
 /// Under a model with no rule, two groups must be within this share of their distance to strangers,
 /// or of the model's safe distance where the album shows no strangers.
 const OF_STRANGERS_DISTANCE: f32 = 0.7;
@@ -74,6 +78,11 @@ impl<'a> Linkage<'a> {
     /// By how much two groups clear the bar, given the inner `product` of their sums.
     pub fn margin(&self, a: &Group, b: &Group, product: f32) -> f32 {
         let cosine = product / (a.count() * b.count());
+        let (have_several, looser) =
+            (a.faces.len().min(b.faces.len()) > 1, a.consistency().min(b.consistency()));
+        if have_several && cosine < OF_CONSISTENCY * looser {
+            return f32::MIN;
+        }
         // The larger group is the enrolled person, or else the one that asks for more.
         let sizes = [a, b].map(|group| (group.faces.len(), group.consistency()));
         let (_, consistency) = if sizes[0] > sizes[1] { sizes[0] } else { sizes[1] };

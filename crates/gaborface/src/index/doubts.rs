@@ -22,7 +22,8 @@ const MOST_OTHERS: usize = 64;
 /// consistency. It was chosen on the development people.
 const LEAST_OF_CONSISTENCY: f32 = 0.45;
 
-/// Such a photo is said to be like another person from this share of that person's consistency.
+/// A model with no rule names few faces. Under it, such a photo is like another person if its mean
+/// cosine with their photos has this share of their consistency.
 const FITTING_CONSISTENCY: f32 = 0.9;
 
 /// Why an enrolled photo may be under the wrong name.
@@ -80,7 +81,8 @@ impl Index {
         if let Some(rival) = rival {
             let theirs = self.sample(rival, photo)?;
             let (_, evidence) = self.model.evidence(probe, &theirs, None)?[0];
-            let fits = evidence.nearest.cosine >= FITTING_CONSISTENCY * evidence.consistency;
+            let fits = self.model.open_set_rule().is_none()
+                && evidence.pooled.cosine >= FITTING_CONSISTENCY * evidence.consistency;
             if self.median_score(probe, &theirs)? > self.median_score(probe, &own)?
                 && (is_unlike && fits || self.passes_for(probe, &theirs)?)
             {
