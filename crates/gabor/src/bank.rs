@@ -101,7 +101,8 @@ impl Bank {
             let spectral = Spectral::new(scale.clone(), lattice, size);
             let hybrid = Hybrid::new(scale.clone(), lattice, layout);
             let direct = Direct::cost(scale, &lattice);
-            if !scale.is_separable() && hybrid.cost() < direct.min(spectral.cost()) {
+            if (scale.real || !scale.is_separable()) && hybrid.cost() < direct.min(spectral.cost())
+            {
                 Route::Hybrid(hybrid)
             } else if spectral.cost() < direct {
                 Route::Spectral(spectral)

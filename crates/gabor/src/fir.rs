@@ -7,7 +7,8 @@ use pulp::{Simd, WithSimd};
 use crate::lattice::LANES;
 
 /// The numbers of even and odd kernels that one pass can hold. Eight orientations fill them exactly.
-const SHAPES: [(usize, usize); 6] = [(1, 0), (1, 1), (2, 1), (4, 3), (4, 4), (5, 4)];
+const SHAPES: [(usize, usize); 9] =
+    [(1, 0), (1, 1), (2, 1), (2, 2), (0, 4), (5, 0), (4, 3), (4, 4), (5, 4)];
 
 /// Filters that read one buffer and write consecutive rows of another.
 #[derive(Debug, Default)]
@@ -20,14 +21,39 @@ pub(crate) struct Fir {
 struct Pass {
     shape: (usize, usize),
     /// Where a and b lie for the first output, tap by tap.
-    taps: Vec<[u32; 2]>,
+    taps: Vec<Tap>,
     /// For each tap, the even weights and then the odd ones.
     weights: Vec<f32>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Tap {
+    offsets: [u32; 2],
+    /// Whether a lies [`LANES`] before that of the last tap, and b as far after.
+    slides: bool,
+}
+
+/// The taps' places in an order in which as many as possible slide, each with its [`Tap`]. Loads
+/// that straddle cache lines limit a pass of few kernels, and a slide keeps most of its vectors.
+fn in_sliding_order(taps: &[[usize; 2]]) -> Vec<(usize, Tap)> {
+    let (mut order, mut is_taken) = (Vec::new(), vec![false; taps.len()]);
+    for first in 0..taps.len() {
+        let [a, b] = taps[first];
+        for (step, place) in (first..taps.len()).step_by(LANES).enumerate() {
+            if is_taken[place] || taps[place] != [a.wrapping_sub(step * LANES), b + step * LANES] {
+                break;
+            }
+            is_taken[place] = true;
+            order.push((place, Tap { offsets: taps[place].map(|at| at as u32), slides: step > 0 }));
+        }
+    }
+    order
 }
 
 impl Fir {
     /// Adds even and odd kernels, each with one weight a tap. Returns the output row of each.
     pub fn add(&mut self, taps: &[[usize; 2]], kernels: [Vec<Vec<f64>>; 2]) -> [Vec<usize>; 2] {
+        let (order, taps): (Vec<_>, Vec<_>) = in_sliding_order(taps).into_iter().unzip();
         let mut rows = [Vec::new(), Vec::new()];
         let mut waiting = [&kernels[0][..], &kernels[1][..]];
         while waiting.iter().any(|kernels| !kernels.is_empty()) {
@@ -44,9 +70,8 @@ impl Fir {
             let at = |tap| slots.iter().map(move |slot| slot.map_or(0.0, |kernel| kernel[tap]));
             // Tails are dropped long before their products could be subnormal, which is slow.
             let flush = |weight: f64| if weight.abs() < 1e-15 { 0.0 } else { weight as f32 };
-            let weights = (0..taps.len()).flat_map(at).map(flush).collect();
-            let taps = taps.iter().map(|pair| pair.map(|offset| offset as u32)).collect();
-            self.passes.push(Pass { shape, taps, weights });
+            let weights = order.iter().copied().flat_map(at).map(flush).collect();
+            self.passes.push(Pass { shape, taps: taps.clone(), weights });
         }
         rows
     }
@@ -86,6 +111,9 @@ impl Fir {
                 (1, 0) => pass.sweep::<S, 1, 0>(simd, source, rows, places),
                 (1, 1) => pass.sweep::<S, 1, 1>(simd, source, rows, places),
                 (2, 1) => pass.sweep::<S, 2, 1>(simd, source, rows, places),
+                (2, 2) => pass.sweep::<S, 2, 2>(simd, source, rows, places),
+                (0, 4) => pass.sweep::<S, 0, 4>(simd, source, rows, places),
+                (5, 0) => pass.sweep::<S, 5, 0>(simd, source, rows, places),
                 (4, 3) => pass.sweep::<S, 4, 3>(simd, source, rows, places),
                 (4, 4) => pass.sweep::<S, 4, 4>(simd, source, rows, places),
                 _ => pass.sweep::<S, 5, 4>(simd, source, rows, places),
@@ -162,29 +190,40 @@ impl Pass {
         out: &mut [S::f32s],
         place: impl Fn(usize) -> usize,
     ) -> usize {
-        let mut even = [[simd.splat_f32s(0.0); WIDTH]; EVEN];
-        let mut odd = [[simd.splat_f32s(0.0); WIDTH]; ODD];
-        let span = WIDTH * S::F32_LANES;
-        for (&[a, b], weights) in self.taps.iter().zip(self.weights.chunks_exact(EVEN + ODD)) {
-            let a = S::as_simd_f32s(&source[a as usize..a as usize + span]).0;
-            let b = S::as_simd_f32s(&source[b as usize..b as usize + span]).0;
-            let mut sums = [simd.splat_f32s(0.0); WIDTH];
-            let mut differences = sums;
-            for column in 0..WIDTH {
-                sums[column] = simd.add_f32s(a[column], b[column]);
-                differences[column] = simd.sub_f32s(a[column], b[column]);
+        let mut even = [[simd.splat_f32s(0.0); EVEN]; WIDTH];
+        let mut odd = [[simd.splat_f32s(0.0); ODD]; WIDTH];
+        let (span, shift) = (WIDTH * S::F32_LANES, LANES / S::F32_LANES);
+        let [mut a, mut b] = [[simd.splat_f32s(0.0); WIDTH]; 2];
+        for (tap, weights) in self.taps.iter().zip(self.weights.chunks_exact(EVEN + ODD)) {
+            let [left, right] = [tap.offsets[0] as usize, tap.offsets[1] as usize];
+            let left = S::as_simd_f32s(&source[left..left + span]).0;
+            let right = S::as_simd_f32s(&source[right..right + span]).0;
+            if EVEN + ODD <= 3 && shift < WIDTH && tap.slides {
+                for column in 0..WIDTH {
+                    let last = WIDTH - 1 - column;
+                    a[last] = if last < shift { left[last] } else { a[last - shift] };
+                    b[column] = if last < shift { right[column] } else { b[column + shift] };
+                }
+            } else {
+                for column in 0..WIDTH {
+                    (a[column], b[column]) = (left[column], right[column]);
+                }
             }
-            accumulate(simd, &mut even, &weights[..EVEN], sums);
-            accumulate(simd, &mut odd, &weights[EVEN..], differences);
+            for column in 0..WIDTH {
+                let sum = simd.add_f32s(a[column], b[column]);
+                let difference = simd.sub_f32s(a[column], b[column]);
+                accumulate(simd, &mut even[column], &weights[..EVEN], sum);
+                accumulate(simd, &mut odd[column], &weights[EVEN..], difference);
+            }
         }
         let pitch = out.len() / (EVEN + ODD);
         for column in 0..WIDTH {
             let place = place(column);
             for row in 0..EVEN {
-                out[row * pitch + place] = even[row][column];
+                out[row * pitch + place] = even[column][row];
             }
             for row in 0..ODD {
-                out[(EVEN + row) * pitch + place] = odd[row][column];
+                out[(EVEN + row) * pitch + place] = odd[column][row];
             }
         }
         WIDTH
@@ -192,16 +231,13 @@ impl Pass {
 }
 
 #[inline(always)]
-fn accumulate<S: Simd, const ROWS: usize, const WIDTH: usize>(
+fn accumulate<S: Simd, const ROWS: usize>(
     simd: S,
-    totals: &mut [[S::f32s; WIDTH]; ROWS],
+    totals: &mut [S::f32s; ROWS],
     weights: &[f32],
-    values: [S::f32s; WIDTH],
+    value: S::f32s,
 ) {
     for row in 0..ROWS {
-        let weight = simd.splat_f32s(weights[row]);
-        for column in 0..WIDTH {
-            totals[row][column] = simd.mul_add_e_f32s(weight, values[column], totals[row][column]);
-        }
+        totals[row] = simd.mul_add_e_f32s(simd.splat_f32s(weights[row]), value, totals[row]);
     }
 }

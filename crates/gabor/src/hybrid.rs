@@ -72,7 +72,7 @@ pub(crate) struct Hybrid {
 
 /// The frequencies (θ + πb) / step of one θ below π/2, for b from 0 to 2 · step − 1.
 struct Aliases {
-    /// Gives Re Z in some rows, and Im Z [`PASS`] rows further on.
+    /// Gives Re Z in some rows, and Im Z [`Hybrid::pass`] rows further on.
     forward: Fir,
     /// Each sums H Z for every part: over the even b, and over the odd b.
     horizontal: [Fir; 2],
@@ -155,6 +155,11 @@ impl Hybrid {
         Prepared { aliases, inverse: [even, odd], order, stride, terms, sums, places }
     }
 
+    /// The frequencies in one pass of the forward transform.
+    fn pass(&self) -> usize {
+        PASS.min(2 * self.lattice.step)
+    }
+
     /// The transform of a band's columns, and the row of each Re Z.
     fn forward(&self, omegas: &[f64]) -> (Fir, Vec<usize>) {
         let (reach, pitch) = (self.bands.reach, self.layout.stored_pitch());
@@ -171,11 +176,12 @@ impl Hybrid {
                         |omega: f64, y: f64| if y == 0.0 { 0.5 } else { 1.0 } * wave(omega * y);
                     let kernel =
                         |&omega| pairs.clone().map(|pair| at(omega, pair.distance)).collect();
-                    omegas.iter().map(kernel).collect()
+                    // A short last pass is filled up, so that its rows lie as the others' do.
+                    omegas.iter().cycle().take(self.pass()).map(kernel).collect()
                 }),
             );
-            debug_assert_eq!(imaginary[0], real[0] + PASS);
-            rows.extend(real);
+            debug_assert_eq!(imaginary[0], real[0] + self.pass());
+            rows.extend(&real[..omegas.len()]);
         }
         (fir, rows)
     }
@@ -230,7 +236,7 @@ impl Hybrid {
             for (aliases, products) in aliases.iter().zip(products.chunks_exact_mut(4 * stride)) {
                 aliases.forward.apply(simd, window, &mut columns[margin..], wide, &places[0]);
                 for (index, out) in products.chunks_exact_mut(*stride).enumerate() {
-                    let source = &columns[index % 2 * PASS * wide..];
+                    let source = &columns[index % 2 * self.pass() * wide..];
                     aliases.horizontal[index / 2].apply(simd, source, out, narrow, &places[1]);
                 }
             }

@@ -23,15 +23,15 @@ pub(crate) struct Term {
 
 /// The parts of kernels that are not separable, each on a quarter of the square.
 pub(crate) struct Quarters<'a> {
+    scale: &'a Scale,
     angles: &'a [Angle],
-    real: bool,
     /// For each angle, the parts that are odd in neither, in x, in y and in both. Each has its real
     /// and its imaginary weights, row by row.
     parts: Vec<[[Vec<f64>; 2]; 4]>,
 }
 
 impl<'a> Quarters<'a> {
-    pub fn new(scale: &Scale, angles: &'a [Angle], pairs: &[Pair]) -> Self {
+    pub fn new(scale: &'a Scale, angles: &'a [Angle], pairs: &[Pair]) -> Self {
         let split = |angle: &Angle| {
             let mut parts: [[Vec<f64>; 2]; 4] = Default::default();
             for (x, y) in pairs.iter().flat_map(|y| pairs.iter().map(move |x| (x, y))) {
@@ -48,15 +48,13 @@ impl<'a> Quarters<'a> {
             }
             parts
         };
-        Self { angles, real: scale.real, parts: angles.iter().map(split).collect() }
+        Self { scale, angles, parts: angles.iter().map(split).collect() }
     }
 
     /// The number of real parts that `scale` has.
     pub fn count(scale: &Scale) -> usize {
-        let parts =
-            |angle: &Angle| (0..4).filter(|part| angle.has_part(part % 2, part / 2)).count();
-        let complex: usize = quadrant::reduce(&scale.thetas).0.iter().map(parts).sum();
-        if scale.real { complex } else { 2 * complex }
+        let angles = quadrant::reduce(&scale.thetas).0;
+        (0..4).flat_map(|part| present(scale, &angles, (part % 2, part / 2))).count()
     }
 
     /// Adds to `fir` the parts of one parity in y. `weights` turns a part into a weight for each of
@@ -68,25 +66,42 @@ impl<'a> Quarters<'a> {
         taps: &[[usize; 2]],
         weights: impl Fn(&[f64]) -> Vec<f64>,
     ) -> Vec<Term> {
-        let owners = |x_parity| {
-            let present = move |&index: &usize| self.angles[index].has_part(x_parity, y_parity);
-            (0..self.angles.len()).filter(present)
-        };
+        let parts = [0, 1].map(|x_parity| present(self.scale, self.angles, (x_parity, y_parity)));
+        // Where half the parts vanish, the real and imaginary ones fill a pass together.
+        let is_halved = !(self.scale.has_part(true, false) && self.scale.has_part(false, false));
         let mut terms = Vec::new();
-        for imaginary in [false, true].into_iter().filter(|&imaginary| !(imaginary && self.real)) {
+        for second in [false, true] {
+            let parts = parts.each_ref().map(|parts| {
+                Vec::from_iter(parts.iter().filter(|part| (part.1 && !is_halved) == second))
+            });
             let kernels = [0, 1].map(|x_parity| {
-                let parts =
-                    owners(x_parity).map(|angle| &self.parts[angle][2 * y_parity + x_parity]);
-                parts.map(|part| weights(&part[usize::from(imaginary)])).collect()
+                let kernel = |&&(angle, imaginary): &&(usize, bool)| {
+                    weights(&self.parts[angle][2 * y_parity + x_parity][usize::from(imaginary)])
+                };
+                parts[x_parity].iter().map(kernel).collect()
             });
             for (x_parity, rows) in fir.add(taps, kernels).into_iter().enumerate() {
                 let parities = (x_parity, y_parity);
-                let term = |(angle, row)| Term { angle, parities, imaginary, row, factor: 1.0 };
-                terms.extend(owners(x_parity).zip(rows).map(term));
+                let term = |(&&(angle, imaginary), row)| Term {
+                    angle,
+                    parities,
+                    imaginary,
+                    row,
+                    factor: 1.0,
+                };
+                terms.extend(parts[x_parity].iter().zip(rows).map(term));
             }
         }
         terms
     }
+}
+
+/// The parts of these parities that are wanted and not zero: each one's angle, and whether it is
+/// imaginary.
+fn present(scale: &Scale, angles: &[Angle], (x, y): (usize, usize)) -> Vec<(usize, bool)> {
+    let sides = [false, true].into_iter().filter(|&imaginary| scale.has_part(x != y, imaginary));
+    let owners = (0..angles.len()).filter(|&angle| angles[angle].has_part(x, y));
+    sides.flat_map(|imaginary| owners.clone().map(move |angle| (angle, imaginary))).collect()
 }
 
 /// The rows, and their factors, that make up a real or an imaginary part.

@@ -47,6 +47,16 @@ impl Scale {
         self.kernel.radius()
     }
 
+    /// Whether the real or `imaginary` part is wanted, and has a share that is `odd`, or else even,
+    /// about the centre. A straight wave is e^(iφ) (cos + i sin), of which cos is even and sin odd.
+    pub fn has_part(&self, odd: bool, imaginary: bool) -> bool {
+        let GaborKernel { curvature, phase, dc, .. } = self.kernel;
+        let phase = quadrant::Angle::of(phase);
+        let factor = if odd == imaginary { phase.cos } else { phase.sin };
+        let has_dc = dc != 0.0 && !odd && !imaginary;
+        !(imaginary && self.real) && (curvature != 0.0 || factor != 0.0 || has_dc)
+    }
+
     /// Whether the direct route can filter rows and columns apart. It takes the DC term from the
     /// vertical pass of an angle of 0, and has no room for both that and a phase.
     pub fn is_separable(&self) -> bool {

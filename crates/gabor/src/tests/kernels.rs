@@ -56,6 +56,7 @@ fn small_kernels_match_in_any_order_with_any_border() {
         round.with_dc(0.1),
         round.with_aspect_ratio(0.5),
         round.with_aspect_ratio(2.0).with_phase(PI / 2.0).with_size(Some(Size::new(7, 3))),
+        round.with_aspect_ratio(0.5).with_phase(PI / 2.0).with_dc(0.1),
         round.with_curvature(0.1).with_dc(0.2).with_phase(1.0),
     ];
     for thetas in [&[0.0, 0.4, PI - 0.4, -0.4, PI / 2.0, PI][..], &[2.0, 0.0]] {
@@ -67,6 +68,12 @@ fn small_kernels_match_in_any_order_with_any_border() {
             check_plans(image, &kernels, border);
         }
     }
+}
+
+#[test]
+fn long_rows_of_taps_match_where_they_slide() {
+    let round = GaborKernel::new(20.0, 0.0, 9.0).with_gain(0.05).with_size(Some(Size::new(71, 3)));
+    check_plans(&noise(100, 4), &[0.0, 0.5].map(|theta| round.with_theta(theta)), Border::Mirror);
 }
 
 #[test]
