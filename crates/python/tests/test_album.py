@@ -73,8 +73,9 @@ def test_a_box_picks_one_face_and_a_size_leaves_out_the_small(data):
 def test_a_mislabelled_face_is_pointed_out_and_put_right(people, face, command):
     with gf.Gallery("g.db") as gallery:
         gallery.enroll_people(people, aligned=True)
+        other = 0.7 * face(2, 0) + 0.3 * face(2, 9)
         with pytest.warns(gf.GaborfaceWarning, match="photo 0 of p1: .* looks like 'p2'"):
-            [doubt] = gallery.enroll("p1", face(2, 9, 0.1), aligned=True).doubts
+            [doubt] = gallery.enroll("p1", other, aligned=True).doubts
         assert gallery.faces("p1")[-1] == (doubt.id, "p1", None, None)
         assert gallery.relabel(doubt.id, doubt.like) == 1
         listed = [(one["id"], one["source"]) for one in command("list", "g.db", "p2")]
