@@ -169,11 +169,11 @@ impl TransferRule {
     }
 
     /// What the bar eases by for a person with so many `photos`, up to eight. Without it more photos
-    /// would name fewer: a neighbour comes nearer to any of them by luck, and no chance spread of a
-    /// few lowers the bar. A stranger's mean cosine with them varies less, which pays for it.
-    pub fn credit(&self, photos: usize, reach: f32) -> f32 {
+    /// would name fewer: the more they vary, the nearer a neighbour comes to one of them by luck. A
+    /// stranger's mean cosine with them varies less, which pays for it.
+    pub fn credit(&self, evidence: &Evidence, photos: usize) -> f32 {
         let share = if self.by_nearest { 0.0 } else { Self::CREDIT };
-        share * reach * (photos.clamp(3, 8) as f32 / 3.0).ln()
+        share * (1.0 - evidence.consistency) * (photos.clamp(3, 8) as f32 / 3.0).ln()
     }
 
     /// By how much the face is nearer than it must be, to a person with so many `photos`. The

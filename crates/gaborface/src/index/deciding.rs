@@ -101,7 +101,7 @@ impl Index {
             }
             margin = margin.min(TransferRule::nearer_than(neighbour, reach) - distance);
         }
-        margin += rule.credit(photos, reach);
+        margin += rule.credit(evidence, photos);
         Ok(calibrated.max(found.score() - margin * scale.slope))
     }
 
