@@ -12,7 +12,8 @@ fn model() -> Model {
 fn template(model: &Model, parts: &[(u64, i8)]) -> Templates {
     let mut codes = vec![0; model.dimensions()];
     for &(seed, size) in parts {
-        let mut random = fastrand::Rng::with_seed(seed);
+        // The streams of neighbouring seeds are correlated.
+        let mut random = fastrand::Rng::with_seed(seed).fork();
         codes.iter_mut().for_each(|code| *code += random.i8(-size..=size));
     }
     let bytes =
