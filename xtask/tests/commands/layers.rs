@@ -96,7 +96,8 @@ fn no_files_of_a_crate_import_each_other_in_a_circle() {
 fn libraries_print_nothing_and_algorithms_open_nothing() {
     let printing = ["print!", "println!", "dbg!", "stdout()", "stderr()"];
     let opening = [" fs::", "(fs::", "std::fs", "File::", "std::path", "std::net", "std::process"];
-    for (name, _) in code_map().iter().filter(|(name, _)| name != "cli" && name != "xtask") {
+    let front_ends = ["cli", "terminal", "xtask"];
+    for (name, _) in code_map().iter().filter(|(name, _)| !front_ends.contains(&name.as_str())) {
         let code = shipped_code(name);
         let is_algorithm = ALGORITHMS.contains(&name.as_str());
         for word in printing.iter().chain(opening.iter().filter(|_| is_algorithm)) {
