@@ -22,18 +22,18 @@ const BATCH: usize = 256;
 /// photo never share a group. Time grows with the square of the faces, and memory with their number.
 ///
 /// ```
-/// use gaborface::{Album, Recipe, Route};
+/// use gaborface::{Album, Portrait, Recipe, Route};
 /// use gaborface_synth::{Person, Shot};
 ///
 /// let model = Recipe::builtin("quick")?.untrained()?;
-/// let face = |shot| Person::new(1).crop(&Shot::new(shot, 0.02));
+/// let face = |shot| Portrait::new(Person::new(1).crop(&Shot::new(shot, 0.02)).view(), None);
 /// let mut album = Album::new(&model);
-/// album.add_photo(&model.templates([&face(1)])?, Route::WholeCrop)?;
-/// album.add_photo(&model.templates([&face(2), &face(3)])?, Route::WholeCrop)?;
+/// album.add_photo(&model.templates([&face(1)?])?, Route::WholeCrop)?;
+/// album.add_photo(&model.templates([&face(2)?, &face(3)?])?, Route::WholeCrop)?;
 ///
 /// let found = album.cluster(None)?;
 /// assert_eq!((found.groups[0].faces.len(), found.alone.len()), (2, 1));
-/// # Ok::<(), gaborface::Error>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Album {
